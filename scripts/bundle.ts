@@ -1,0 +1,63 @@
+import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
+import { basename } from 'node:path';
+import { build, transform, type BuildOptions } from 'esbuild';
+import { globSync } from 'tinyglobby';
+
+const common = {
+  bundle: true,
+  platform: 'node',
+  target: 'node20.19',
+  mainFields: ['module', 'main'],
+  metafile: true,
+  logLevel: 'warning',
+} satisfies BuildOptions;
+
+/**
+ * Bundles the entry points into chunks that load on demand, and returns the input files.
+ * esbuild splits only ES modules, but Node starts CommonJS faster, so each chunk is converted afterwards.
+ */
+export async function bundleCommands(): Promise<string[]> {
+  const { outputFiles, metafile } = await build({
+    ...common,
+    entryPoints: globSync('lib/cli/entries/*.ts'),
+    outdir: 'dist/lib',
+    outExtension: { '.js': '.cjs' },
+    format: 'esm',
+    splitting: true,
+    write: false,
+  });
+  mkdirSync('dist/lib', { recursive: true });
+  const convert = async ({ path, text }: { path: string; text: string }): Promise<void> => {
+    const { code } = await transform(text, {
+      format: 'cjs',
+      target: common.target,
+      minify: true,
+      supported: { 'dynamic-import': false },
+      define: { 'import.meta.dirname': '__dirname', 'import.meta.url': '__filename' },
+    });
+    writeFileSync(path, code, { mode: code.startsWith('#!') ? 0o755 : 0o644 });
+  };
+  await Promise.all(outputFiles.map(convert));
+  return Object.keys(metafile.inputs);
+}
+
+/**
+ * Probes run inside other programs, so each stands alone in `dist/probes`:
+ * `x.cjs.ts` becomes `x.cjs`, `x.mjs.ts` becomes `x.mjs`, and Python and sh files are copied.
+ */
+export async function bundleProbes(): Promise<string[]> {
+  for (const file of globSync('lib/suites/probes/**/*.{py,sh}'))
+    cpSync(file, `dist/probes/${basename(file)}`);
+  const results = await Promise.all(
+    globSync('lib/suites/probes/**/*.{cjs,mjs}.ts').map((file) =>
+      build({
+        ...common,
+        entryPoints: [file],
+        outfile: `dist/probes/${basename(file, '.ts')}`,
+        format: file.endsWith('.mjs.ts') ? 'esm' : 'cjs',
+        packages: 'external',
+      }),
+    ),
+  );
+  return results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+}
