@@ -4,6 +4,8 @@ export type ProbeEvent = { unit: string } &
   (
     | { type: 'begin'; runner: string; version?: string; cwd: string }
     | { type: 'end' }
+    /** The version of a language or plugin that took part. */
+    | { type: 'tool'; name: string; version: string }
     | { type: 'filter'; name: string; value: string }
     /** `excluded` is a test file that the runner knows of and did not load. */
     | { type: 'file'; file: string; state: 'loaded' | 'excluded'; reason?: string; filter?: string }
@@ -27,3 +29,12 @@ export interface FoundTest {
 
 export type ResultState =
   'passed' | 'passed_on_retry' | 'failed' | 'skipped' | 'skipped_at_runtime' | 'expected_failure';
+
+/**
+ * Names the file that probes append to, each event with one write. A `file` is absolute, or relative to
+ * its unit's `cwd`. A test that several units report counts once, and its worst result stands.
+ */
+export const EVENTS_VARIABLE = 'TEGATE_EVENTS';
+
+/** A probe sets this for the processes that tests start, and stays silent if it finds it set. */
+export const NESTED_VARIABLE = 'TEGATE_INSIDE_TEST';
