@@ -1,0 +1,55 @@
+import { existsSync, lstatSync, mkdirSync, realpathSync } from 'node:fs';
+import { copyFile } from 'node:fs/promises';
+import { basename, dirname, isAbsolute, join, sep } from 'node:path';
+import { escapePath, glob } from 'tinyglobby';
+import type { CheckoutRequest } from '../contract.ts';
+
+/** Copies the policy's `copy` files into the checkout and returns their paths. The commit's own files win. */
+export async function copyFiles(
+  { policy, worktree, repository }: CheckoutRequest,
+  dir: string,
+  log: (line: string) => void,
+): Promise<string[]> {
+  // A new linked worktree has no ignored files, so the main one stands in for it.
+  const main = basename(repository.commonDir) === '.git' ? dirname(repository.commonDir) : null;
+  const roots = [...new Set([worktree, main])].filter((root) => root !== null).filter(existsSync);
+  const ignore = ['**/.git/**', ...policy.copy.filter(isNegated).map((entry) => entry.slice(1))];
+  const copied: string[] = [];
+  for (const entry of policy.copy.filter((text) => !isNegated(text))) {
+    const { root, paths } = await find(entry.replace(/^\.?\//, ''), roots, ignore);
+    if (paths.length === 0) log(`Nothing to copy for "${entry}".`);
+    for (const path of paths) {
+      const target = join(dir, path);
+      if (isAbsolute(path) || !staysInside(dir, target)) {
+        throw new Error(`copy: "${path}" leads out of the repository`);
+      }
+      if (lstatSync(target, { throwIfNoEntry: false })) continue;
+      mkdirSync(dirname(target), { recursive: true });
+      await copyFile(join(root, path), target);
+      copied.push(path);
+    }
+  }
+  return copied;
+}
+
+const isNegated = (entry: string): boolean => entry.startsWith('!');
+
+async function find(
+  entry: string,
+  roots: string[],
+  ignore: string[],
+): Promise<{ root: string; paths: string[] }> {
+  for (const root of roots) {
+    const pattern = existsSync(join(root, entry)) ? escapePath(entry) : entry;
+    const paths = await glob(pattern, { cwd: root, dot: true, ignore });
+    if (paths.length > 0) return { root, paths };
+  }
+  return { root: '', paths: [] };
+}
+
+/** A folder on the way may be a link that the commit holds. */
+function staysInside(dir: string, target: string): boolean {
+  let folder = dirname(target);
+  while (!existsSync(folder)) folder = dirname(folder);
+  return (realpathSync(folder) + sep).startsWith(realpathSync(dir) + sep);
+}

@@ -1,0 +1,3 @@
+export { changedTrackedFiles } from './changed-files.ts';
+export { prepareCheckout } from './prepare-checkout.ts';
+export { pruneCheckouts } from './prune.ts';

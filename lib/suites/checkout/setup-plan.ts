@@ -1,0 +1,134 @@
+import { execFile } from 'node:child_process';
+import { readFileSync, realpathSync, statSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import which from 'which';
+import { digest, digestOfData } from '../../system/digest.ts';
+import type { CheckoutRequest } from '../contract.ts';
+import { installScripts } from './install-scripts.ts';
+import { detectedSetup, detectProjects, type Projects } from './projects/detect-projects.ts';
+import { localDependencies } from './projects/node.ts';
+import { dig, isWithin, ProjectFiles, table } from './projects/project-files.ts';
+import type { Entry } from './tree.ts';
+
+export interface SetupPlan {
+  /** Null: nothing to install. */
+  command: string | null;
+  /** Changes whenever the command has to run again. */
+  key: string;
+  /** The projects' own install scripts, which build from the sources and so run for every commit. */
+  scripts: string | null;
+  /** Whether the command itself seems to build from the sources. */
+  builds: boolean;
+}
+
+export const LOCKFILE =
+  /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|bun\.lockb|go(\.work)?\.sum|pylock\.toml|[^/]+\.lock)$/;
+const MANIFEST =
+  /(^|\/)(package\.json|pnpm-workspace\.yaml|\.(npmrc|yarnrc(\.yml)?|pnpmfile\.[cm]js|nvmrc|tool-versions|(node|python|ruby)-version)|pyproject\.toml|setup\.(py|cfg)|Pipfile|(uv|poetry|mise|Cargo)\.toml|[^/]*(requirements|constraints)[^/]*\.(txt|in)|requirements\/[^/]+|go\.(mod|work)|rust-toolchain(\.toml)?|Gemfile|composer\.json|pom\.xml|mix\.exs|[^/]+\.(patch|prisma|gemspec|gyp|gradle(\.kts)?|csproj))$/;
+const NATIVE_SOURCE = /\.(c|cc|cpp|h|hpp|pyx|pxd|rs)$/;
+const BUILDS = /(?<![\w-])(build|compile|make|tsc|generate|codegen|cmake|gradlew?|mvnw?)(?![\w-])/;
+const COPIES_PYTHON_SOURCES =
+  /--no-editable|setup\.py install|pip3? install (?:(?!-e |--editable |&&).)*(?<!\S)["']?\.(?![\w.])/;
+const TOOLS = [
+  'node',
+  'npm',
+  'pnpm',
+  'yarn',
+  'bun',
+  'python',
+  'python3',
+  'uv',
+  'poetry',
+  'go',
+  'cargo',
+  'ruby',
+];
+
+export async function planSetup(
+  request: CheckoutRequest,
+  dir: string,
+  entries: Entry[],
+  copied: string[],
+): Promise<SetupPlan> {
+  const { setup } = request.policy;
+  if (setup === false) return { command: null, key: '', scripts: null, builds: false };
+  const files = new ProjectFiles(
+    dir,
+    entries.map(({ path }) => path),
+  );
+  const projects = detectProjects(files);
+  const command = setup ?? detectedSetup(projects);
+  const named = namedPaths(setup ?? '');
+  // A command that only starts a script is judged by that script.
+  const text = [command, ...named.map((path) => files.text('.', path))].join('\n');
+  const sources = [...named, ...copiedSources(projects), ...(COPIES_PYTHON_SOURCES.test(text) ? ['.'] : [])];
+  const compiles =
+    projects.python.length > 0 || projects.node.some(({ folder }) => files.has(folder, 'binding.gyp'));
+  const inputs = entries.filter(
+    ({ path }) =>
+      MANIFEST.test(path) ||
+      LOCKFILE.test(path) ||
+      (compiles && NATIVE_SOURCE.test(path)) ||
+      sources.some((source) => isWithin(source, path)),
+  );
+  const copiedInputs = copied
+    .filter((path) => MANIFEST.test(path))
+    .map((path) => digest(readFileSync(join(dir, path))));
+  const tools = command ? await toolVersions(text, projects, dir, request.env) : [];
+  const installsPackages = setup === null || /\b(p?npm|yarn|bun|make)\b/.test(text);
+  return {
+    command,
+    key: digestOfData([command, inputs, copiedInputs, tools]),
+    scripts:
+      installsPackages && !text.includes('--ignore-scripts') ? installScripts(files, projects.node) : null,
+    builds: setup !== null && BUILDS.test(text),
+  };
+}
+
+/** The words of a command that may be paths of files it reads. */
+const namedPaths = (command: string): string[] =>
+  (command.replace(/(\bcd|--prefix|--cwd|--dir|-C|-e)\s+\S+/g, '').match(/[^\s"'=;&|<>()]+/g) ?? [])
+    .map((word) => posix.normalize(word).replace(/\/$/, ''))
+    .filter((path) => path !== '.');
+
+/** Sources that a package manager copies into `node_modules`, where a link would have followed the commit. */
+function copiedSources({ node }: Projects): string[] {
+  return node.flatMap((project) => {
+    const packages = [project, ...project.members];
+    const injected = packages.flatMap(({ manifest }) =>
+      Object.entries(table(dig(manifest, 'dependenciesMeta'))).flatMap(([name, meta]) =>
+        dig(meta, 'injected') ? name : [],
+      ),
+    );
+    const members = project.members.filter(({ manifest }) =>
+      injected.includes(String(dig(manifest, 'name'))),
+    );
+    return [...packages.flatMap(localDependencies), ...members.map(({ folder }) => folder)];
+  });
+}
+
+async function toolVersions(
+  text: string,
+  projects: Projects,
+  dir: string,
+  env: NodeJS.ProcessEnv,
+): Promise<string[]> {
+  const words = new Set(text.split(/\W+/));
+  if (projects.node.length > 0) words.add('node');
+  if (projects.python.length > 0) words.add('python3');
+  return Promise.all(
+    TOOLS.filter((tool) => words.has(tool)).map(async (tool) => {
+      const path = which.sync(tool, { path: env.PATH, nothrow: true });
+      if (!path) return '';
+      // A version manager's shim stays the same when the version changes, so interpreters are asked.
+      if (/^(node|python3?|ruby)$/.test(tool)) {
+        return new Promise<string>((resolve) => {
+          execFile(path, ['--version'], { cwd: dir, env, timeout: 30_000 }, (_error, stdout) =>
+            resolve(stdout),
+          );
+        });
+      }
+      return `${realpathSync(path)} ${statSync(path).mtimeMs}`;
+    }),
+  );
+}
