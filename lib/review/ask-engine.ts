@@ -1,0 +1,88 @@
+import { createReadStream } from 'node:fs';
+import { appendFile, rm, stat } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import { logFile } from '../evidence/layout.ts';
+import { durationMs } from '../model/duration.ts';
+import { decodeText } from '../system/decode.ts';
+import { withoutGitHookVariables } from '../system/environment.ts';
+import { makePrivateDir } from '../system/files.ts';
+import { runProcess } from '../system/process.ts';
+import type { ReviewRequest } from './contract.ts';
+import type { Engine, Usage } from './engines/engine.ts';
+import { diagnose, type EngineFailure } from './engines/faults.ts';
+import { absolutePath } from './engines/locate.ts';
+import { isRejection, readVerdict, type Verdict } from './verdict.ts';
+import type { Workspace } from './workspace.ts';
+
+export interface Reviewer {
+  name: string;
+  engine: Engine;
+  isVendor: boolean;
+  program: string;
+  cwd: string;
+}
+
+export interface Answer {
+  outcome: Verdict | EngineFailure;
+  usage: Usage;
+}
+
+const DEFAULT_TIMEOUT_MS = 15 * 60 * 1000;
+const MAX_OUTPUT_BYTES = 16 * 1024 * 1024;
+
+/** Runs an engine once, on one brief. */
+export async function askEngine(
+  request: ReviewRequest,
+  workspace: Workspace,
+  reviewer: Reviewer,
+  brief: string,
+): Promise<Answer> {
+  const { repository, landing, policy, signal } = request;
+  const { scratch, snapshot } = workspace;
+  const { name, engine, isVendor, program, cwd } = reviewer;
+  await rm(scratch, { recursive: true, force: true });
+  makePrivateDir(scratch);
+  const model = policy.review.models[name] ?? null;
+  const env = {
+    ...withoutGitHookVariables(request.env),
+    PATH: isVendor ? absolutePath(request.env) : request.env.PATH,
+    GIT_CEILING_DIRECTORIES: dirname(snapshot.path),
+    TEGATE_COMMIT: landing.commit,
+    TEGATE_SNAPSHOT: snapshot.path,
+    TEGATE_MODEL: model ?? undefined,
+  };
+  const call = engine.call({ brief, model, scratch, env });
+  const [stdoutFile, stderrFile] = [join(scratch, 'stdout'), join(scratch, 'stderr')];
+  const end = await runProcess({
+    command: [program, ...call.args],
+    cwd,
+    env: { ...env, ...call.env },
+    input: call.input ?? brief,
+    stdoutFile,
+    stderrFile,
+    timeoutMs: durationMs(request.env.TEGATE_REVIEW_TIMEOUT ?? '') || DEFAULT_TIMEOUT_MS,
+    signal,
+  });
+  const [stdout, stderr] = await Promise.all([readEnd(stdoutFile), readEnd(stderrFile)]);
+  const log = logFile(repository, landing.commit, 'review');
+  makePrivateDir(dirname(log));
+  await appendFile(log, `== ${name}, ${new Date().toISOString()}\n${stderr}${stdout}\n`, { mode: 0o600 });
+
+  const reply = engine.read({ stdout, stderr, scratch });
+  const usage = {
+    model: reply.model ?? model,
+    tokens: reply.tokens ?? { input: null, output: null },
+    costUsd: reply.costUsd ?? null,
+  };
+  const failure = diagnose(end, reply.error ?? null, stderr, isVendor);
+  const verdict = readVerdict(reply.text, landing.commit);
+  if ('wrong' in verdict) return { usage, outcome: failure ?? { fault: 'bad_reply', cause: verdict.wrong } };
+  // A rejection stands however the engine ended, or the next engine would give the change a second chance.
+  return { usage, outcome: isRejection(verdict) ? verdict : (failure ?? verdict) };
+}
+
+async function readEnd(file: string): Promise<string> {
+  const start = Math.max(0, (await stat(file)).size - MAX_OUTPUT_BYTES);
+  return (start > 0 ? '[…]\n' : '') + decodeText(await buffer(createReadStream(file, { start })));
+}

@@ -1,0 +1,67 @@
+import { realpathSync } from 'node:fs';
+import { isAbsolute } from 'node:path';
+import { cacheRoot } from '../system/cache-dir.ts';
+import type { ReviewRequest } from './contract.ts';
+import type { Verdict } from './verdict.ts';
+import type { Workspace } from './workspace.ts';
+
+const SECRET_NAME = /KEY|TOKEN|SECRET|PASSW|CREDENTIAL|AUTH/i;
+
+/**
+ * Takes local paths and environment values out of an engine's words, since records are published.
+ * A short value, or one that the change itself holds, is ordinary text unless its name says that it is a secret.
+ */
+export function redactor(
+  { repository, worktree, env }: ReviewRequest,
+  workspace: Workspace,
+  briefs: string[],
+): (text: string) => string {
+  const replacements = new Map<string, string>();
+  for (const [name, value = ''] of Object.entries(env)) {
+    const isPrivate = SECRET_NAME.test(name)
+      ? value.length >= 6
+      : value.length >= 12 && !briefs.some((brief) => brief.includes(value));
+    if (isPrivate) replacements.set(value, `$${name}`);
+  }
+  const folders: [string | null | undefined, string][] = [
+    [env.HOME, '~'],
+    [env.TMPDIR, '$TMPDIR'],
+    [cacheRoot(), '<cache>'],
+    [repository.commonDir, '.git'],
+    ...[repository.worktree, worktree, workspace.trustedSide.path, workspace.snapshot.path].map(
+      (path): [string | null, string] => [path, '.'],
+    ),
+  ];
+  for (const [folder, name] of folders) {
+    if (!folder || !isAbsolute(folder) || folder === '/') continue;
+    for (const path of [folder, resolved(folder)])
+      replacements.set(path, name).set(`${path}/`, name === '.' ? '' : `${name}/`);
+  }
+  const patterns = [...replacements.keys()]
+    .sort((a, b) => b.length - a.length)
+    // A home folder such as /root must not match in src/root/.
+    .map((text) => `${isAbsolute(text) ? '(?<![\\w.-])' : ''}${text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')}`);
+  const anyOf = new RegExp(patterns.join('|'), 'g');
+  return (text) => text.replace(anyOf, (found) => replacements.get(found) ?? '');
+}
+
+export const redactVerdict = (
+  { verdict, summary, findings }: Verdict,
+  redact: (text: string) => string,
+): Verdict => ({
+  verdict,
+  summary: redact(summary),
+  findings: findings.map((finding) => ({
+    ...finding,
+    file: finding.file && redact(finding.file),
+    message: redact(finding.message),
+  })),
+});
+
+function resolved(path: string): string {
+  try {
+    return realpathSync(path);
+  } catch {
+    return path;
+  }
+}
