@@ -41,6 +41,8 @@ export interface PolicyInForce {
   error: string | null;
   /** Where it was read, for people: `origin/main`, `this commit`, `the working file`. */
   source: string;
+  /** Set when it is a protected destination's own, so that commands need `--into` to see the same one. */
+  destination: string | null;
   /** The commit that CODEOWNERS, instructions, signers and command engines come from; null for the working tree. */
   trustedCommit: string | null;
   /** The digest of the trusted policy, even if that is invalid or replaced by an approved edit. */

@@ -1,3 +1,5 @@
+import { shellQuote } from '../system/text.ts';
+
 export const shortId = (id: string): string => id.slice(0, 10);
 
 /** A command that the user can paste. */
@@ -9,3 +11,7 @@ export const plural = (count: number, noun: string): string => `${count} ${noun}
 export function firstFew(items: string[], limit: number): string[] {
   return items.length > limit ? [...items.slice(0, limit), `and ${items.length - limit} more`] : items;
 }
+
+/** A command about one commit, as judged for a destination with a policy of its own. */
+export const commandFor = (verb: string, commit: string, into: string | null, ...options: string[]): string =>
+  gateCommand(verb, shortId(commit), ...(into ? ['--into', shellQuote(into)] : []), ...options);

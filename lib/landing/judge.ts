@@ -1,0 +1,54 @@
+import { decide } from '../decision/decide.ts';
+import type { Decision } from '../model/decision.ts';
+import type { Landing } from '../model/landing.ts';
+import type { Repository } from '../system/repository.ts';
+import { foreignFinder } from './foreign.ts';
+import { loadLandings, localEvidence, type LandingContext, type LandingRequest } from './load.ts';
+import { PolicyFiles } from './policy-files.ts';
+import { trustOfClone } from './trust.ts';
+
+export interface Judgement {
+  landing: Landing;
+  decision: Decision;
+}
+
+export interface JudgeOptions extends Pick<LandingContext, 'withPaths' | 'inProgress'> {
+  /** Leaves out landings on branches that are not protected, which a merge does not gate. */
+  protectedOnly?: boolean;
+}
+
+/** The gate's decision in a clone, for hooks, commands and the worker alike. It writes nothing. */
+export async function judgeAll(
+  repository: Repository,
+  requests: LandingRequest[],
+  options: JudgeOptions = {},
+): Promise<Judgement[]> {
+  const files = new PolicyFiles(repository);
+  const trust = trustOfClone(
+    repository,
+    files,
+    requests.map(({ commit }) => commit),
+  );
+  const gated = options.protectedOnly
+    ? requests.filter(({ into }) => into && trust.isProtected(into))
+    : requests;
+  const context = { ...options, repository, files, trust, openEvidence: () => localEvidence(repository) };
+  const findForeign = foreignFinder(repository);
+  return (await loadLandings(context, gated)).map((landing) => {
+    const decision = decide(landing);
+    // Where commits came from only changes the advice for missing evidence, and may cost a look at the reflog.
+    if (!decision.reasons.some(({ blame }) => blame === 'no_answer')) return { landing, decision };
+    const informed = { ...landing, foreign: findForeign(landing.range) };
+    return { landing: informed, decision: informed.foreign.length > 0 ? decide(informed) : decision };
+  });
+}
+
+export async function judge(
+  repository: Repository,
+  request: LandingRequest,
+  options?: JudgeOptions,
+): Promise<Judgement> {
+  const [judgement] = await judgeAll(repository, [request], options);
+  if (!judgement) throw new Error(`No decision was made on ${request.commit}.`);
+  return judgement;
+}

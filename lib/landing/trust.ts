@@ -1,0 +1,95 @@
+import { readInstallation } from '../evidence/installation.ts';
+import { globMatcher } from '../model/globs.ts';
+import { DEFAULT_REMOTES } from '../model/policy.ts';
+import { git, splitLines } from '../system/git.ts';
+import type { Repository } from '../system/repository.ts';
+import { detectDefaultBranch } from './default-branch.ts';
+import { WORKING_FILE, type PolicyFiles, type PolicyPlace } from './policy-files.ts';
+
+/** Whose word counts. A clone trusts its remotes; `verify` and a server supply their own. */
+export interface Trust {
+  /** The commits that need no evidence, with all their ancestors. */
+  tips: string[];
+  /** Stands in for the tips where a commit has no trusted ancestor. */
+  firstHead: string | null;
+  /** Whether a merge into the branch needs evidence. */
+  isProtected: (branch: string) => boolean;
+  isExempt: (branchOrTag: string) => boolean;
+  /** Where the policy for a landing may be, most trusted first. `destination` marks a place that only `into` brings. */
+  policyPlaces: (commit: string, into: string | null) => (PolicyPlace & { destination?: string })[];
+  /** Every branch and remote-tracking ref, and the notes, by full name. */
+  refs: Map<string, string>;
+}
+
+/** `commits` are those about to be judged: the first one's policy says what is protected until the default branch has one. */
+export function trustOfClone(repository: Repository, files: PolicyFiles, commits: string[]): Trust {
+  const installation = readInstallation(repository);
+  const firstRemotes = installation?.remotes ?? DEFAULT_REMOTES;
+  const defaultBranch = installation?.defaultBranch ?? detectDefaultBranch(repository, firstRemotes);
+  const refs = readRefs(repository);
+
+  const tip = (name: string, ref: string): PolicyPlace[] => {
+    const commit = refs.get(ref);
+    return commit ? [{ name, commit }] : [];
+  };
+  const remoteTips = (branch: string, names: string[]): PolicyPlace[] =>
+    names.flatMap((remote) => tip(`${remote}/${branch}`, `refs/remotes/${remote}/${branch}`));
+  const localTip = (branch: string): PolicyPlace[] => tip(branch, `refs/heads/${branch}`);
+  const ownPlaces = (own: string[]): PolicyPlace[] => [
+    ...own.map((commit) => ({ name: 'this commit', commit })),
+    WORKING_FILE,
+  ];
+
+  // The policy names the remotes that it is read from, so a first reading finds out which those are.
+  const firstPlaces = [...remoteTips(defaultBranch, firstRemotes), ...localTip(defaultBranch)];
+  files.preload([...firstPlaces.flatMap(({ commit }) => commit ?? []), ...commits]);
+  const firstReading = files.first([...firstPlaces, ...ownPlaces(commits.slice(0, 1))])?.parsed;
+  const named = firstReading?.valid ? firstReading.policy.remotes : firstRemotes;
+  const defaultTips = [...remoteTips(defaultBranch, named), ...remoteTips(defaultBranch, firstRemotes)];
+  const root = files.first(defaultTips)?.parsed ?? firstReading;
+  const policy = root?.valid ? root.policy : null;
+
+  const remotes = policy?.remotes ?? firstRemotes;
+  const matchesProtected = policy?.protected
+    ? globMatcher(policy.protected)
+    : (name: string) => name === defaultBranch;
+  const matchesExempt = globMatcher(policy?.exempt ?? []);
+  const isTrustedRef = (ref: string): boolean =>
+    remotes
+      .map((remote) => `refs/remotes/${remote}/`)
+      .some((at) => ref.startsWith(at) && matchesProtected(ref.slice(at.length)));
+
+  return {
+    refs,
+    tips: [...refs].filter(([ref]) => isTrustedRef(ref)).map(([, commit]) => commit),
+    firstHead: installation?.firstHead ?? null,
+    // A broken policy may have protected any branch.
+    isProtected: (branch) => root?.valid === false || matchesProtected(branch),
+    // Whatever reaches a protected branch becomes trusted, so no such branch is exempt.
+    isExempt: (name) => matchesExempt(name) && !matchesProtected(name),
+    policyPlaces: (commit, into) => {
+      const destination = into && into !== defaultBranch && matchesProtected(into) ? into : null;
+      const atDestination = (find: (branch: string) => PolicyPlace[]): ReturnType<Trust['policyPlaces']> =>
+        destination ? find(destination).map((place) => ({ ...place, destination })) : [];
+      return [
+        ...atDestination((branch) => remoteTips(branch, remotes)),
+        ...defaultTips,
+        // A local branch that the remote lacks is the change itself, so the default branch speaks first.
+        ...localTip(defaultBranch),
+        ...atDestination(localTip),
+        ...ownPlaces([commit]),
+      ];
+    },
+  };
+}
+
+function readRefs(repository: Repository): Map<string, string> {
+  const args = [
+    'for-each-ref',
+    '--format=%(refname) %(objectname)',
+    'refs/remotes',
+    'refs/heads',
+    'refs/notes',
+  ];
+  return new Map(splitLines(git(repository, args)).map((line) => line.split(' ') as [string, string]));
+}

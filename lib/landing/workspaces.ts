@@ -1,0 +1,104 @@
+import { posix } from 'node:path';
+import { parse } from 'yaml';
+import { groupBy } from '../model/collections.ts';
+import { globMatcher } from '../model/globs.ts';
+import { decodeText } from '../system/decode.ts';
+import { readObjects } from '../system/git-objects.ts';
+import { git, splitNul, type GitPlace } from '../system/git.ts';
+
+export interface WorkspacePackage {
+  folder: string;
+  name: string;
+  /** By name, or by folder for `file:`, `link:` and `workspace:` paths. */
+  dependencies: string[];
+  files: string[];
+}
+
+const DEPENDENCY_FIELDS = ['dependencies', 'devDependencies', 'peerDependencies', 'optionalDependencies'];
+
+export const isWorkspaceManifest = (path: string): boolean =>
+  /(^|\/)(package\.json|pnpm-workspace\.yaml)$/.test(path);
+
+/** The packages of every npm, pnpm and yarn workspace in a tree. */
+export function loadWorkspace(place: GitPlace, tree: string): WorkspacePackage[] {
+  const files = splitNul(git(place, ['ls-tree', '-r', '-z', '--name-only', '--full-tree', tree]));
+  const paths = files.filter((path) => isWorkspaceManifest(path) && !path.includes('node_modules/'));
+  const objects = readObjects(
+    place,
+    paths.map((path) => `${tree}:${path}`),
+  );
+  const manifests = paths.map((path) => ({
+    isPackage: path.endsWith('.json'),
+    folder: posix.dirname(path),
+    fields: parseManifest(path, objects.get(`${tree}:${path}`)?.content),
+  }));
+
+  const isMember = globMatcher(
+    manifests.flatMap(({ isPackage, folder, fields }) => {
+      const listed = isPackage
+        ? (asObject(fields.workspaces).packages ?? fields.workspaces)
+        : fields.packages;
+      const globs = Array.isArray(listed) ? listed.map((glob) => String(glob).replace(/\/$/, '')) : [];
+      return globs.map((glob) =>
+        glob.startsWith('!') ? `!${posix.join(folder, glob.slice(1))}` : posix.join(folder, glob),
+      );
+    }),
+  );
+  const members = manifests.filter(
+    ({ isPackage, folder }) => isPackage && folder !== '.' && isMember(folder),
+  );
+  const folders = new Set(members.map(({ folder }) => folder));
+  const filesByFolder = groupBy(files, (path) => enclosing(folders, path));
+  return members.map(({ folder, fields }) => ({
+    folder,
+    name: typeof fields.name === 'string' ? fields.name : folder,
+    dependencies: dependenciesOf(folder, fields),
+    files: filesByFolder.get(folder) ?? [],
+  }));
+}
+
+/** The packages that depend, directly or not, on one that holds a changed path. */
+export function dependentsOf(packages: WorkspacePackage[], changed: string[]): WorkspacePackage[] {
+  const folders = new Set(packages.map(({ folder }) => folder));
+  const changedFolders = new Set(changed.map((path) => enclosing(folders, path)));
+  const edges = packages.flatMap((user) => user.dependencies.map((used) => ({ user, used })));
+  const users = groupBy(edges, ({ used }) => used);
+  const affected = new Set(packages.filter(({ folder }) => changedFolders.has(folder)));
+  const dependents = new Set<WorkspacePackage>();
+  for (const { name, folder } of affected) {
+    for (const { user } of [...(users.get(name) ?? []), ...(users.get(folder) ?? [])]) {
+      affected.add(user);
+      dependents.add(user);
+    }
+  }
+  return [...dependents];
+}
+
+function dependenciesOf(folder: string, fields: Record<string, unknown>): string[] {
+  return DEPENDENCY_FIELDS.flatMap((field) => Object.entries(asObject(fields[field]))).flatMap(
+    ([name, version]) => {
+      const [, path] = /^(?:file:|link:|portal:|workspace:(?=\.))(.*?)\/?$/.exec(String(version)) ?? [];
+      const [, alias] = /^(?:workspace|npm):(@?[^@]+)@/.exec(String(version)) ?? [];
+      return [name, ...(path ? [posix.join(folder, path)] : []), ...(alias ? [alias] : [])];
+    },
+  );
+}
+
+function enclosing(folders: Set<string>, path: string): string {
+  let folder = posix.dirname(path);
+  while (folder !== '.' && !folders.has(folder)) folder = posix.dirname(folder);
+  return folder;
+}
+
+function parseManifest(path: string, bytes?: Buffer): Record<string, unknown> {
+  const text = decodeText(bytes ?? Buffer.alloc(0));
+  try {
+    return asObject(path.endsWith('.json') ? JSON.parse(text) : parse(text, { logLevel: 'error' }));
+  } catch {
+    // Fixtures hold broken manifests on purpose; a real one fails setup.
+    return {};
+  }
+}
+
+const asObject = (value: unknown): Record<string, unknown> =>
+  typeof value === 'object' && value !== null ? (value as Record<string, unknown>) : {};
