@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import type { Suite } from '../model/policy.ts';
 import { fileKey } from '../system/digest.ts';
 import type { Repository } from '../system/repository.ts';
 
@@ -26,7 +27,7 @@ export function logFile(
   );
 }
 
-export const inventoryFile = (repository: Repository, commit: string, suite: string): string =>
-  join(recordsDir(repository, commit), 'inventories', `${suiteKey(suite)}.json`);
+export const inventoryFile = (repository: Repository, commit: string, suite: Suite): string =>
+  join(recordsDir(repository, commit), 'inventories', `${fileKey(suite.name + suite.definition)}.json`);
 
 const suiteKey = (name: string): string => (/^[a-z0-9][a-z0-9_-]{0,60}$/.test(name) ? name : fileKey(name));

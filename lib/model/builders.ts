@@ -50,18 +50,22 @@ const BUILDERS: BuilderSigns[] = [
 export const HUMAN = 'human';
 export const BUILDER_NAMES: string[] = [...BUILDERS.map(({ name }) => name), HUMAN];
 
-/** The engines that left a marker in an environment, and the one that `TEGATE_BUILDER` declares. */
-export function buildersInEnvironment(env: NodeJS.ProcessEnv): string[] {
+/** The agents that left a marker in an environment. */
+export function agentsInEnvironment(env: NodeJS.ProcessEnv): string[] {
   const isSet = (variable: BuilderSigns['variables'][number]): boolean =>
     typeof variable === 'string'
       ? Boolean(env[variable])
       : Boolean(env[variable[0]]?.startsWith(variable[1]));
-  const marked = BUILDERS.filter(({ variables }) => variables.some(isSet)).map(({ name }) => name);
+  return BUILDERS.filter(({ variables }) => variables.some(isSet)).map(({ name }) => name);
+}
+
+/** Those agents, and the builder that `TEGATE_BUILDER` declares. */
+export function buildersInEnvironment(env: NodeJS.ProcessEnv): string[] {
   const declared =
     env.TEGATE_BUILDER?.toLowerCase()
       .split(/[\s,]+/)
       .filter(Boolean) ?? [];
-  return [...new Set([...declared, ...marked])];
+  return [...new Set([...declared, ...agentsInEnvironment(env)])];
 }
 
 /** The engines that signed a commit. `identities` holds its author's and committer's names. */

@@ -1,0 +1,3 @@
+export function demo(): never {
+  throw new Error('demo is not built yet.');
+}

@@ -1,0 +1,3 @@
+export function doctor(): never {
+  throw new Error('doctor is not built yet.');
+}

@@ -1,0 +1,3 @@
+export function install(): never {
+  throw new Error('install is not built yet.');
+}

@@ -1,0 +1,3 @@
+export function status(): never {
+  throw new Error('status is not built yet.');
+}

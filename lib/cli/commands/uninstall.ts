@@ -1,0 +1,3 @@
+export function uninstall(): never {
+  throw new Error('uninstall is not built yet.');
+}

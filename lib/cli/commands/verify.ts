@@ -1,0 +1,3 @@
+export function verify(): never {
+  throw new Error('verify is not built yet.');
+}

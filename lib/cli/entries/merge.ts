@@ -1,0 +1,4 @@
+import { merge } from '../hooks/merge.ts';
+import { runMain } from '../run-main.ts';
+
+runMain(merge);

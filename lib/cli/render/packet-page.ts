@@ -1,0 +1,3 @@
+export function packetPage(...args: unknown[]): never {
+  throw new Error(`This format is not built yet (${args.length}).`);
+}

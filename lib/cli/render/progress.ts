@@ -1,0 +1,58 @@
+import { groupBy } from '../../model/collections.ts';
+import { shortId } from '../../model/wording.ts';
+import { readProgress } from '../../queue/activity.ts';
+import type { Repository } from '../../system/repository.ts';
+import { printable } from '../../system/text.ts';
+import { stderr } from '../terminal.ts';
+import { clip } from './decision.ts';
+
+const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
+/** Often enough that an agent's shell does not take the wait for a hang. */
+const PLAIN_REPEAT_MS = 15_000;
+
+/** Shows what the worker is doing: one redrawn line on a terminal, and a plain line per step in a pipe. */
+export class ProgressLine {
+  private readonly startedAt = Date.now();
+  private shown = '';
+  private shownAt = 0;
+
+  constructor(
+    private readonly repository: Repository,
+    private readonly commits: string[],
+  ) {}
+
+  update(): void {
+    const elapsed = Date.now() - this.startedAt;
+    const text = printable(this.describe());
+    if (stderr.isTerminal) {
+      const spinner = SPINNER[Math.floor(elapsed / 100) % SPINNER.length] ?? '';
+      const body = clip(`${Math.floor(elapsed / 1000)}s  ${text}`, (process.stderr.columns || 80) - 3);
+      const line = `${stderr.colors.cyan(spinner)} ${body}`;
+      if (line !== this.shown) process.stderr.write(`\r\x1b[2K${line}`);
+      this.shown = line;
+      return;
+    }
+    const step = text.replace(/\d+/g, '');
+    if (step === this.shown && elapsed - this.shownAt < PLAIN_REPEAT_MS) return;
+    stderr.print(`tegate: ${text}`);
+    [this.shown, this.shownAt] = [step, elapsed];
+  }
+
+  clear(): void {
+    if (stderr.isTerminal && this.shown) process.stderr.write('\r\x1b[2K');
+  }
+
+  private describe(): string {
+    const steps = this.commits.flatMap((commit) =>
+      (['tests', 'review'] as const).flatMap((half) => {
+        const text = readProgress(this.repository, commit, half);
+        return text ? [{ commit, text: `${half}: ${text}` }] : [];
+      }),
+    );
+    const busy = [...groupBy(steps, ({ commit }) => commit)];
+    if (busy.length === 0) return `waiting for evidence on ${this.commits.map(shortId).join(', ')}`;
+    return busy
+      .map(([commit, own]) => `${shortId(commit)} ${own.map(({ text }) => text).join(' | ')}`)
+      .join('; ');
+  }
+}

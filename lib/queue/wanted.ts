@@ -1,0 +1,26 @@
+import { outcomeOf } from '../decision/receipts.ts';
+import type { Judgement } from '../landing/judge.ts';
+import type { Decision } from '../model/decision.ts';
+import type { Job } from './jobs.ts';
+
+type Ask = Pick<Job, 'trigger' | 'only'>;
+
+/** What gave no answer is tried again only by `run`. */
+export function wantsTests({ needs }: Decision, { trigger, only }: Ask): boolean {
+  return (
+    only !== 'review' && (needs.comparison || needs.suites.some(({ tried }) => !tried || trigger === 'run'))
+  );
+}
+
+export function wantsReview({ landing, decision }: Judgement, { trigger, only }: Ask): boolean {
+  const need = decision.needs.review;
+  if (!need || only === 'tests' || (need.tried && trigger !== 'run')) return false;
+  if (trigger === 'commit' && landing.policy.policy?.review.when === 'push') return false;
+  return only === 'review' || !decision.receipts.some((receipt) => outcomeOf(receipt) === 'bad');
+}
+
+export const hasDamage = ({ reasons }: Decision): boolean =>
+  reasons.some(({ code }) => code === 'record_unreadable');
+
+export const wantsWork = (judgement: Judgement, ask: Ask): boolean =>
+  hasDamage(judgement.decision) || wantsTests(judgement.decision, ask) || wantsReview(judgement, ask);
