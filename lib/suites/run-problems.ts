@@ -26,9 +26,9 @@ export function problemsOf(run: FinishedRun): Problem[] {
   if (obstacle) return [obstacle];
   const problems = unreadable ? [unreadable] : [...incidentProblems(tally), ...unfinishedProblems(tally)];
   const isExplained = tally.totals.failed > 0 || (problems.length > 0 && !unreadable);
-  if (isExplained) return problems;
+  if (isExplained) return hasTests(tally) ? problems : withOutput(problems, run.lastOutput);
   if (end.how !== 'exited' || end.exitCode !== 0) return [exitProblem(run), ...problems];
-  return unreadable || run.suite.runner === 'exit-code' ? problems : emptyRunProblems(tally);
+  return unreadable || run.suite.runner === 'exit-code' ? problems : withOutput(emptyRunProblems(tally), run.lastOutput);
 }
 
 export function workerCrashesOf(tally: Tally): number {
@@ -83,10 +83,12 @@ function unfinishedProblems(tally: Tally): Problem[] {
     const cause = 'Something exited or killed its process, or waited on a promise that never settles.';
     return [bad('ended_early', `${runners} stopped before the end of its run${place}. ${cause}`)];
   }
-  const unfinished = [...tally.tests()].filter(({ state }) => state === 'unfinished');
+  const unfinished = [...tally.tests()].filter(isUnfinished);
   if (unfinished.length === 0) return [];
   const count = plural(unfinished.length, 'selected test');
-  return [bad('tests_unfinished', `${count} never finished: ${listed(unfinished.map(label))}.`)];
+  const during = whileRunning([...tally.units.values()]);
+  const stop = during && ` The run broke off${during}.`;
+  return [bad('tests_unfinished', `${count} never finished: ${listed(unfinished.map(label))}.${stop}`)];
 }
 
 function exitProblem({ suite, end, lastOutput }: FinishedRun): Problem {
@@ -101,16 +103,30 @@ function emptyRunProblems(tally: Tally): Problem[] {
       "For a runner that has no probe, set the suite's runner to junit (with report) or tap; for a lint or type check, to exit-code.";
     return [noAnswer('no_events', message)];
   }
-  return tally.tests().next().done ? [bad('zero_tests', 'The run found no tests.')] : [];
+  return hasTests(tally) ? [] : [bad('zero_tests', 'The run found no tests.')];
 }
+
+const hasTests = (tally: Tally): boolean => !tally.tests().next().done;
+
+/** When a run never gets to its tests, the cause is usually in what it printed. */
+const withOutput = (problems: Problem[], output: string): Problem[] =>
+  problems.map((problem, index) =>
+    index === 0 ? { ...problem, message: problem.message + quoted(output) } : problem,
+  );
 
 const openUnits = ({ units }: Tally): Unit[] => [...units.values()].filter(({ ended }) => !ended);
 
 function whileRunning(units: Unit[]): string {
-  const running = units.flatMap((unit) => [...unit.running].reverse().map(label));
+  const running = units
+    .flatMap(({ running, reached }) => [
+      ...[...running].reverse(),
+      ...[...reached.values()].filter(isUnfinished),
+    ])
+    .map(label);
   return running.length > 0 ? `, while running ${listed(running)}` : '';
 }
 
+const isUnfinished = ({ state }: SeenTest): boolean => state === 'unfinished';
 const label = ({ file, name }: SeenTest): string => `"${name}"${file ? ` (${file})` : ''}`;
 const listed = (items: string[]): string => firstFew(items, 3).join(', ');
 const quoted = (output: string): string => (output ? ` Its output ends:\n${output}` : '');

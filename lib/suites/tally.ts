@@ -42,6 +42,7 @@ export interface Unit {
   cwd: string;
   ended: boolean;
   running: Set<SeenTest>;
+  reached: Map<string, SeenTest>;
   filters: Map<string, string>;
   /** By the path as the probe spells it. */
   paths: Map<string, string>;
@@ -58,6 +59,7 @@ export interface Incident {
 export class Tally {
   readonly units = new Map<string, Unit>();
   readonly files = new Map<string | null, SeenFile>();
+  readonly imported = new Set<string>();
   readonly filters = new Map<string, Set<string>>();
   readonly tools: Record<string, string> = {};
   readonly failures: Failure[] = [];
@@ -85,6 +87,10 @@ export class Tally {
         if (event.state === 'loaded') this.file(unit, event.file).loaded = true;
         else this.file(unit, event.file).excluded = this.cause(unit, event);
         return;
+      case 'imported':
+        return void this.imported.add(this.paths.file(event.file, unit.cwd));
+      case 'reached':
+        return void unit.reached.set(event.file, this.test(unit, event.file, event.test));
       case 'found':
         this.file(unit, event.file).loaded = true;
         return event.tests.forEach((found) => this.addFound(unit, event.file, found));
@@ -188,6 +194,7 @@ export class Tally {
       cwd: '',
       ended: false,
       running: new Set(),
+      reached: new Map(),
       filters: new Map(),
       paths: new Map(),
       lastFile: null,

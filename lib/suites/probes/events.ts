@@ -9,10 +9,14 @@ export type ProbeEvent = { unit: string } &
     | { type: 'filter'; name: string; value: string }
     /** `excluded` is a test file that the runner knows of and did not load. */
     | { type: 'file'; file: string; state: 'loaded' | 'excluded'; reason?: string; filter?: string }
+    /** A file whose tests are reported under the file that imported it. */
+    | { type: 'imported'; file: string }
     | { type: 'found'; file: string | null; tests: FoundTest[] }
     /** For a test that was not found before, these two also discover and select it. */
     | { type: 'start'; file: string | null; test: string }
     | { type: 'result'; file: string | null; test: string; state: ResultState; message?: string }
+    /** Where results arrive late, names the test that a file has reached. It only serves messages. */
+    | { type: 'reached'; file: string; test: string }
     /** A failure outside any test: an import, a hook, an unhandled rejection. */
     | { type: 'error'; file: string | null; message: string }
     | { type: 'crash'; file: string | null; message: string }

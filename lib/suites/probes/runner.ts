@@ -16,6 +16,8 @@ export interface ConventionContext extends RunContext {
   candidates: string[];
   /** The files in which this runner found tests. */
   filesWithTests: string[];
+  /** The files that any runner loaded, with or without tests. */
+  loaded: Set<string>;
 }
 
 export type Events = Iterable<ProbeEvent> | AsyncIterable<ProbeEvent>;
