@@ -34,7 +34,7 @@ function scriptsOf({ folder, scripts }: NodePackage, project: NodeProject): stri
   });
 }
 
-function dependenciesFirst(packages: NodePackage[]): NodePackage[] {
+export function dependenciesFirst(packages: NodePackage[]): NodePackage[] {
   const byName = new Map(packages.map((each) => [dig(each.manifest, 'name'), each]));
   const seen = new Set<NodePackage>();
   const visit = (each: NodePackage | undefined): NodePackage[] => {

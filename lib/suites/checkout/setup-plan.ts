@@ -1,7 +1,6 @@
 import { execFile } from 'node:child_process';
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import which from 'which';
 import { digest, digestOfData } from '../../system/digest.ts';
 import type { CheckoutRequest } from '../contract.ts';
 import { installScripts } from './install-scripts.ts';
@@ -53,8 +52,9 @@ export async function planSetup(
   const { setup } = request.policy;
   if (setup === false) return { command: null, key: '', scripts: null, builds: false };
   const files = new ProjectFiles(
-    dir,
     entries.map(({ path }) => path),
+    (path) => readFileSync(join(dir, path)),
+    request.env.PATH,
   );
   const projects = detectProjects(files);
   const command = setup ?? detectedSetup(projects);
@@ -74,7 +74,7 @@ export async function planSetup(
   const copiedInputs = copied
     .filter((path) => MANIFEST.test(path))
     .map((path) => digest(readFileSync(join(dir, path))));
-  const tools = command ? await toolVersions(text, projects, dir, request.env) : [];
+  const tools = command ? await toolVersions(text, files, projects, dir, request.env) : [];
   const installsPackages = setup === null || /\b(p?npm|yarn|bun|make)\b/.test(text);
   return {
     command,
@@ -109,6 +109,7 @@ function copiedSources({ node }: Projects): string[] {
 
 async function toolVersions(
   text: string,
+  files: ProjectFiles,
   projects: Projects,
   dir: string,
   env: NodeJS.ProcessEnv,
@@ -118,7 +119,7 @@ async function toolVersions(
   if (projects.python.length > 0) words.add('python3');
   return Promise.all(
     TOOLS.filter((tool) => words.has(tool)).map(async (tool) => {
-      const path = which.sync(tool, { path: env.PATH, nothrow: true });
+      const path = files.findProgram(tool);
       if (!path) return '';
       // A version manager's shim stays the same when the version changes, so interpreters are asked.
       if (/^(node|python3?|ruby)$/.test(tool)) {

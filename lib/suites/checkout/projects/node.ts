@@ -112,5 +112,17 @@ function packageManager(
     (/^([2-9]|\d\d)/.test(version) ||
       files.has(folder, '.yarnrc.yml') ||
       files.text(folder, 'yarn.lock').includes('\n__metadata:'));
-  return { manager: berry ? 'yarn-berry' : name, program: name, locked };
+  const manager = berry ? 'yarn-berry' : name;
+  const isInstalled = name === 'npm' || files.findProgram(name) !== null;
+  return { manager, program: isInstalled ? name : throughNpx(manager, version), locked };
+}
+
+/** Unlike `corepack pnpm`, this also puts the manager on PATH for scripts that call it. */
+function throughNpx(manager: NodeProject['manager'], pinned: string): string {
+  // The defaults are the newest lines that run on Node 20.
+  const fallback = { npm: '10', pnpm: '10', yarn: '1', 'yarn-berry': '4', bun: '1' }[manager];
+  const version = /^\d+\.\d+\.\d+/.exec(pinned)?.[0] ?? fallback;
+  return manager === 'yarn-berry'
+    ? `npx --yes --package @yarnpkg/cli-dist@${version} yarn`
+    : `npx --yes ${manager}@${version}`;
 }

@@ -1,6 +1,6 @@
-import { readFileSync } from 'node:fs';
-import { join, posix } from 'node:path';
+import { posix } from 'node:path';
 import { parse as parseToml } from 'smol-toml';
+import which from 'which';
 import { parse as parseYaml } from 'yaml';
 import { decodeText } from '../../../system/decode.ts';
 import { shellQuote } from '../../../system/text.ts';
@@ -14,8 +14,9 @@ export class ProjectFiles {
   private readonly known: Set<string>;
 
   constructor(
-    readonly root: string,
     readonly paths: string[],
+    private readonly read: (path: string) => Uint8Array,
+    private readonly searchPath: string | undefined,
   ) {
     this.known = new Set(paths);
   }
@@ -24,10 +25,15 @@ export class ProjectFiles {
     return this.known.has(posix.join(folder, name));
   }
 
+  /** Where a program is on the PATH that the project's commands get. */
+  findProgram(name: string): string | null {
+    return which.sync(name, { path: this.searchPath, nothrow: true });
+  }
+
   /** Empty if there is no such file. */
   text(folder: string, name: string): string {
     try {
-      return this.has(folder, name) ? decodeText(readFileSync(join(this.root, folder, name))) : '';
+      return this.has(folder, name) ? decodeText(this.read(posix.join(folder, name))) : '';
     } catch {
       return '';
     }

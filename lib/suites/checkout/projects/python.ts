@@ -1,102 +1,132 @@
 import { shellQuote } from '../../../system/text.ts';
-import { dig, isWithin, mayBeProject, table, type ProjectFiles } from './project-files.ts';
+import { dig, isWithin, mayBeProject, strings, table, type ProjectFiles } from './project-files.ts';
 
 export interface PythonProject {
   folder: string;
   setup: string | null;
-  /** How the project's interpreter is started, from its folder. */
-  python: string;
+  /** Whether setup installs the project and its dependencies into `.venv`. */
+  installed: boolean;
   usesPytest: boolean;
+  /** Relative to the folder. */
+  tests: string[];
 }
 
 const MANIFESTS = ['pyproject.toml', 'setup.py', 'setup.cfg', 'requirements.txt', 'Pipfile'];
 const TEST_GROUPS = ['test', 'tests', 'testing', 'dev'];
+const TEST_FILE = /(^|\/)(test_[^/]*|[^/]*_test|tests)\.py$/;
+const SAMPLE =
+  /(^|\/)(\.[^/]+|_*fixtures?_*|testdata|examples?|samples?|templates?|node_modules|vendor|third[-_]?party)\//;
 const REQUIREMENTS =
   /^((dev|tests?)[-_]requirements|requirements([-_/](dev|tests?|testing))?|tests?\/requirements)\.txt$/;
-const VENV_PYTHON = '.venv/bin/python';
+const NEW_VENV = 'python3 -m venv .venv';
+const PIP_INSTALL = `${NEW_VENV} && .venv/bin/python -m pip install`;
 
-export const isPythonTest = (path: string): boolean => /(^|\/)(test_[^/]*|[^/]*_test|tests)\.py$/.test(path);
-
+/** The projects that have tests. */
 export function pythonProjects(files: ProjectFiles): PythonProject[] {
   const tests = files.paths.filter(
-    (path) => path.endsWith('.py') && isPythonTest(path) && !SAMPLE.test(path),
+    (path) => path.endsWith('.py') && TEST_FILE.test(path) && !SAMPLE.test(path),
   );
   if (tests.length === 0) return [];
   const declared = files.foldersWith(...MANIFESTS).filter(mayBeProject);
   // One environment serves all members of a uv workspace.
-  const workspaces = declared.filter((folder) =>
-    dig(files.data(folder, 'pyproject.toml'), 'tool', 'uv', 'workspace'),
-  );
+  const workspaces = declared.filter((folder) => isUvWorkspace(files.data(folder, 'pyproject.toml')));
   const folders = declared.filter(
     (folder) => !workspaces.some((top) => top !== folder && isWithin(top, folder)),
   );
   const owners = new Set(tests.map((path) => folders.findLast((folder) => isWithin(folder, path)) ?? '.'));
-  return [...owners].sort().map((folder) => describe(files, folder, workspaces.includes(folder)));
+  return [...owners].sort().map((folder) => describe(files, folder));
 }
 
-const SAMPLE =
-  /(^|\/)(\.[^/]+|_*fixtures?_*|testdata|examples?|samples?|templates?|node_modules|vendor|third[-_]?party)\//;
-
-function describe(files: ProjectFiles, folder: string, isWorkspace: boolean): PythonProject {
-  const pyproject = files.data(folder, 'pyproject.toml');
-  const own = files.below(folder);
-  const requirements = own.filter((path) => REQUIREMENTS.test(path));
-  const declared = [...MANIFESTS, ...requirements].map((name) => files.text(folder, name)).join('\n');
+function describe(files: ProjectFiles, folder: string): PythonProject {
+  const own = files.below(folder).filter((path) => !SAMPLE.test(path));
+  const tests = own.filter((path) => TEST_FILE.test(path));
+  const declarations = [...MANIFESTS, ...own.filter((path) => REQUIREMENTS.test(path))];
   const usesPytest =
-    /\bpytest\b/.test(declared) ||
+    declarations.some((name) => /\bpytest\b/.test(files.text(folder, name))) ||
     own.some((path) => /(^|\/)(conftest\.py|pytest\.ini)$/.test(path)) ||
-    own.some(
-      (path) => isPythonTest(path) && /^(import pytest|(async )?def test)/m.test(files.text(folder, path)),
+    tests.some((path) =>
+      /^(import pytest|from pytest|(async )?def test|class Test\w*:)/m.test(files.text(folder, path)),
     );
-  const project = { folder, python: VENV_PYTHON, usesPytest };
-  const group = TEST_GROUPS.find((name) => name in table(dig(pyproject, 'dependency-groups')));
-  const extra = testExtra(pyproject, declared);
-  const options = [group && `--group ${group}`, extra && `--extra ${extra}`].filter(Boolean);
+  const install = managedSetup(files, folder) ?? pipSetup(files, folder, own);
+  const pytestAlone = usesPytest ? `(pytest --version || (${PIP_INSTALL} pytest))` : null;
+  return { folder, setup: install ?? pytestAlone, installed: install !== null, usesPytest, tests };
+}
 
-  if (files.has(folder, 'uv.lock') || isWorkspace) {
-    const flags = [files.has(folder, 'uv.lock') && '--frozen', isWorkspace && '--all-packages', ...options];
-    return { ...project, setup: ['uv sync', ...flags.filter(Boolean)].join(' ') };
+/** For a project that uv, Poetry or pipenv manages. */
+function managedSetup(files: ProjectFiles, folder: string): string | null {
+  const pyproject = files.data(folder, 'pyproject.toml');
+  const [group, extra] = [testGroup(pyproject), testExtra(files, folder)];
+  // Poetry and pipenv install into the active environment, whatever their own settings say.
+  const inVenv = `${NEW_VENV} && VIRTUAL_ENV="$PWD/.venv"`;
+  if (files.has(folder, 'uv.lock') || isUvWorkspace(pyproject)) {
+    return words(
+      'UV_PROJECT_ENVIRONMENT=.venv uv sync',
+      files.has(folder, 'uv.lock') && '--frozen',
+      isUvWorkspace(pyproject) && '--all-packages',
+      group && `--group ${group}`,
+      extra && `--extra ${extra}`,
+    );
   }
   if (files.has(folder, 'poetry.lock') || dig(pyproject, 'tool', 'poetry')) {
     const optional = TEST_GROUPS.filter((name) =>
       dig(pyproject, 'tool', 'poetry', 'group', name, 'optional'),
     );
-    const flags = [...optional.map((name) => ` --with ${name}`), extra ? ` --extras ${extra}` : ''].join('');
-    return { ...project, setup: inVenv(`poetry install --no-interaction${flags}`) };
+    const groups = optional.map((name) => `--with ${name}`);
+    return words(inVenv, 'poetry install --no-interaction', ...groups, extra && `--extras ${extra}`);
   }
-  if (files.has(folder, 'Pipfile')) {
-    return {
-      ...project,
-      setup: inVenv(`pipenv ${files.has(folder, 'Pipfile.lock') ? 'sync' : 'install'} --dev`),
-    };
-  }
-  const installable =
-    files.has(folder, 'setup.py') || Boolean(dig(pyproject, 'project') ?? dig(pyproject, 'build-system'));
-  const wanted = [
-    ...requirements
-      .filter((path) => /^\s*[^#\s]/m.test(files.text(folder, path)))
-      .map((path) => `-r ${path}`),
-    ...(group ? groupRequirements(pyproject, group).map(shellQuote) : []),
-  ];
-  const needsInstall =
-    extra !== undefined ||
-    own.some((path) => /^src\/.*\.py$|\.(c|pyx|rs)$/.test(path)) ||
-    /install_requires|^\s*(dependencies\s*=\s*\[\s*[^\]\s]|dynamic\b)/m.test(declared);
-  if (wanted.length === 0 && !(installable && needsInstall))
-    return { ...project, python: 'python3', setup: null };
-  if (installable) wanted.unshift(`-e ${shellQuote(extra ? `.[${extra}]` : '.')}`);
-  return {
-    ...project,
-    setup: `python3 -m venv .venv && ${VENV_PYTHON} -m pip install ${wanted.join(' ')} pytest`,
-  };
+  if (!files.has(folder, 'Pipfile')) return null;
+  return words(inVenv, 'pipenv', files.has(folder, 'Pipfile.lock') ? 'sync' : 'install', '--dev');
 }
 
-// Poetry and pipenv install into the active environment, whatever their own settings say.
-const inVenv = (command: string): string => `python3 -m venv .venv && VIRTUAL_ENV="$PWD/.venv" ${command}`;
+/** Null for a project that needs nothing but pytest, and so no network. */
+function pipSetup(files: ProjectFiles, folder: string, own: string[]): string | null {
+  const pyproject = files.data(folder, 'pyproject.toml');
+  const [group, extra] = [testGroup(pyproject), testExtra(files, folder)];
+  const lists = own.filter((path) => REQUIREMENTS.test(path));
+  const grouped = group ? groupRequirements(pyproject, group) : [];
+  const needs = [
+    ...lists.flatMap((path) => files.text(folder, path).split('\n')),
+    ...grouped,
+    ...strings(dig(pyproject, 'project', 'dependencies')),
+    ...strings(extra && (dig(pyproject, 'project', 'optional-dependencies', extra) ?? extra)),
+  ];
+  const installable =
+    files.has(folder, 'setup.py') || Boolean(dig(pyproject, 'project') ?? dig(pyproject, 'build-system'));
+  const needsItself =
+    ['scripts', 'entry-points'].some((key) => dig(pyproject, 'project', key)) ||
+    /install_requires(?!\s*=\s*\[\s*\])|entry_points|ext_modules|maturin|scikit.build|meson|version.file|write_to/.test(
+      MANIFESTS.map((name) => files.text(folder, name)).join('\n'),
+    ) ||
+    own.some(
+      (path) =>
+        path.endsWith('/__init__.py') &&
+        /importlib[._]metadata|from importlib import metadata/.test(files.text(folder, path)),
+    );
+  if (needs.every((line) => /^\s*(#|$|pytest\s*([<>=~!]|$))/.test(line)) && !(installable && needsItself))
+    return null;
+  return words(
+    PIP_INSTALL,
+    installable && `-e ${shellQuote(extra ? `.[${extra}]` : '.')}`,
+    ...lists.map((path) => `-r ${path}`),
+    ...grouped
+      .filter((requirement) => requirement !== 'pytest' && !requirement.startsWith('-'))
+      .map(shellQuote),
+    // In a list with hashes, pip refuses any requirement that has none.
+    !needs.some((line) => line.includes('--hash')) && 'pytest',
+  );
+}
 
-function testExtra(pyproject: unknown, declared: string): string | undefined {
-  const extras = table(dig(pyproject, 'project', 'optional-dependencies'));
-  const older = /extras_require[^]*/.exec(declared)?.[0] ?? '';
+const words = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(' ');
+
+const isUvWorkspace = (pyproject: unknown): boolean => Boolean(dig(pyproject, 'tool', 'uv', 'workspace'));
+
+const testGroup = (pyproject: unknown): string | undefined =>
+  TEST_GROUPS.find((name) => dig(pyproject, 'dependency-groups', name));
+
+function testExtra(files: ProjectFiles, folder: string): string | undefined {
+  const extras = table(dig(files.data(folder, 'pyproject.toml'), 'project', 'optional-dependencies'));
+  const older =
+    /extras_require[^]*/.exec(files.text(folder, 'setup.py') + files.text(folder, 'setup.cfg'))?.[0] ?? '';
   return TEST_GROUPS.find(
     (name) => name in extras || new RegExp(`["']${name}["']\\s*:|^${name}\\s*=`, 'm').test(older),
   );
