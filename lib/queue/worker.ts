@@ -43,7 +43,9 @@ async function drainAsHolder(repository: Repository, events: WorkerEvents): Prom
   try {
     writeFileSync(workerPidFile(repository), `${process.pid}\n`);
     const { drainQueue } = await import('./scheduler.ts');
-    return await drainQueue(repository, events.onError);
+    const isDrained = await drainQueue(repository, events.onError);
+    await import('./tidy.ts').then(({ tidy }) => tidy(repository)).catch(events.onError);
+    return isDrained;
   } finally {
     rmSync(workerPidFile(repository), { force: true });
   }

@@ -2,15 +2,8 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
 import { parse } from 'yaml';
-import { codesOf, project, testFile } from '../support/project.ts';
-import { installReviewers } from '../support/reviewers.ts';
-
-function onFeature(options?) {
-  const repo = project(options);
-  const reviewers = installReviewers(repo.sandbox);
-  repo.git('checkout', '--quiet', '-b', 'feature');
-  return { repo, reviewers };
-}
+import { codesOf, land, onFeature, testFile } from '../support/project.ts';
+import { Sandbox } from '../support/sandbox.ts';
 
 describe('check, run, wait and show', () => {
   it('go from no answer to ready, with the denominator', () => {
@@ -102,6 +95,8 @@ describe('check, run, wait and show', () => {
     expect(repo.gate('check').stdout).to.include('waived by Test: hot fix');
     repo.commit({ 'a.txt': 'b' });
     expect(repo.gate('check').code).to.equal(3);
+    land(repo, 'HEAD~');
+    expect(repo.gate('show', 'HEAD~').stdout).to.include('trusted').and.include('waived by Test: hot fix');
   });
 
   it('answer bad input with one message, a next step and exit code 2', () => {
@@ -126,5 +121,50 @@ describe('check, run, wait and show', () => {
         .and.not.match(/^\s+at /m);
       expect(code).to.equal(2);
     }
+  });
+});
+
+describe('status', () => {
+  it('gives each branch and worktree one line, and the reviews of today', () => {
+    const { repo, reviewers } = onFeature();
+    reviewers.script('codex', 'accept', 'reject');
+    repo.commit({ 'a.txt': 'a' });
+    repo.gate('run');
+    repo.git('checkout', '--quiet', '-b', 'rejected');
+    repo.commit({ 'b.txt': 'b' });
+    repo.gate('run');
+    repo.git('checkout', '--quiet', '-b', 'untried');
+    repo.commit({ 'b.txt': 'c' });
+    repo.git('worktree', 'add', '--quiet', '--detach', '../side', 'feature');
+
+    const { branches, today } = repo.gateJson('status').json;
+    const states = Object.fromEntries(branches.map(({ branch, state }) => [branch, state]));
+    expect(states).to.eql({
+      main: 'ready',
+      feature: 'ready',
+      rejected: 'blocked',
+      untried: 'no answer',
+      null: 'ready',
+    });
+    expect(today.reviews).to.equal(2);
+    expect(repo.gate('status').stdout).to.match(
+      /^ {2}\(detached\) \[\.\.\/side\] .* ready +unit passed 2 of 2/m,
+    );
+  });
+});
+
+describe('demo', () => {
+  it('takes a change from refusal to merge without touching the folder or HOME', () => {
+    const folder = new Sandbox().folder('empty');
+    const { code, stdout } = folder.gate('demo');
+    expect(stdout)
+      .to.include('stand-in script')
+      .and.include('refused the push')
+      .and.include('unit passed 3 of 3');
+    expect([code, fs.readdirSync(folder.path), fs.readdirSync(folder.sandbox.home)]).to.eql([
+      0,
+      [],
+      ['.gitconfig'],
+    ]);
   });
 });

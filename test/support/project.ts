@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { installReviewers } from './reviewers.ts';
 import { Folder, Sandbox } from './sandbox.ts';
 
 export const POLICY = { setup: false, push_wait: '60s', suites: { unit: { run: 'node --test' } } };
@@ -36,3 +37,16 @@ export function project({
 }
 
 export const codesOf = ({ json }) => json.reasons.map(({ code }) => code);
+
+/** A project with stand-in reviewers, on a branch called `feature`. */
+export function onFeature(options?) {
+  const repo = project(options);
+  const reviewers = installReviewers(repo.sandbox);
+  repo.git('checkout', '--quiet', '-b', 'feature');
+  return { repo, reviewers };
+}
+
+/** Moves `origin/main` to a commit, as if it had landed. */
+export function land(repo, commit = 'HEAD') {
+  repo.git('push', '--quiet', '--force', '--no-verify', 'origin', `${commit}:refs/heads/main`);
+}

@@ -5,6 +5,7 @@ import { stepFor } from '../../decision/next-steps.ts';
 import { packetOf } from '../../decision/packet.ts';
 import { logFile } from '../../evidence/layout.ts';
 import type { Judgement } from '../../landing/judge.ts';
+import { withPastEvidence } from '../../landing/past-landing.ts';
 import { shortId } from '../../model/wording.ts';
 import { GateError } from '../../system/errors.ts';
 import type { Repository } from '../../system/repository.ts';
@@ -21,7 +22,7 @@ interface ShowOptions extends SubjectOptions {
 
 export async function show(revision: string, options: ShowOptions): Promise<ExitCode> {
   const { repository, judge } = openSubject(revision, options);
-  const judgement = await judge({ withPaths: true });
+  const judgement = await withPastEvidence(repository, await judge({ withPaths: true }));
   const { landing, decision } = judgement;
   const format = options.json ? 'json' : options.format;
   if (options.log) await printLogs(repository, judgement);

@@ -1,3 +1,64 @@
-export function status(): never {
-  throw new Error('status is not built yet.');
+import { publicReason } from '../../decision/packet.ts';
+import { readInstallation } from '../../evidence/installation.ts';
+import { judgeAll } from '../../landing/judge.ts';
+import { hasWork, inProgressNow } from '../../queue/activity.ts';
+import { startWorker } from '../../queue/start-worker.ts';
+import { todaysSpend } from '../../review/spend.ts';
+import { git, splitLines } from '../../system/git.ts';
+import { openRepository, type Repository } from '../../system/repository.ts';
+import { listWorktrees } from '../../system/worktrees.ts';
+import { EXIT, type ExitCode } from '../exit-codes.ts';
+import { stateOf, statusLines, type StatusRow } from '../render/status.ts';
+import { printJson, stdout } from '../terminal.ts';
+
+export async function status({ json }: { json?: boolean }): Promise<ExitCode> {
+  const repository = openRepository();
+  // "Running" has to be true even if the last worker was killed.
+  if (hasWork(repository)) startWorker(repository);
+  const tips = listTips(repository);
+  const requests = tips.map(({ commit, branch }) => ({ commit, into: branch }));
+  const judgements = await judgeAll(repository, requests, { inProgress: inProgressNow(repository) });
+  const rows = tips.flatMap((tip, index) =>
+    judgements[index] ? [{ ...tip, judgement: judgements[index] }] : [],
+  );
+  const today = todaysSpend(repository);
+  const isInstalled = readInstallation(repository) !== null;
+
+  if (json) {
+    const branches = rows.map(({ judgement, ...tip }) => ({
+      ...tip,
+      state: stateOf(judgement),
+      reasons: judgement.decision.reasons.map(publicReason),
+      labels: judgement.decision.labels,
+    }));
+    printJson({
+      installed: isInstalled,
+      branches,
+      today: { reviews: today.reviews, tokens: today.tokens, cost_usd: today.costUsd },
+    });
+  } else {
+    stdout.print(...statusLines(repository, { rows, today, isInstalled }, stdout));
+  }
+  return EXIT.done;
+}
+
+/** Checked-out branches and detached worktrees first, then the other branches from newest to oldest. */
+function listTips(repository: Repository): Omit<StatusRow, 'judgement'>[] {
+  const worktrees = listWorktrees(repository).flatMap(({ path, commit, branch }) =>
+    commit ? [{ branch, commit, worktree: path }] : [],
+  );
+  const checkedOut = new Set(worktrees.map(({ branch }) => branch));
+  const args = [
+    'for-each-ref',
+    '--sort=-committerdate',
+    '--format=%(objectname) %(refname:lstrip=2)',
+    'refs/heads',
+  ];
+  const branches = splitLines(git(repository, args)).map((line) => line.split(' '));
+  return [
+    ...worktrees,
+    ...branches.flatMap(([commit = '', branch = '']) =>
+      checkedOut.has(branch) ? [] : [{ branch, commit, worktree: null }],
+    ),
+  ];
 }

@@ -1,4 +1,3 @@
-import { groupBy } from '../../model/collections.ts';
 import { shortId } from '../../model/wording.ts';
 import { readProgress } from '../../queue/activity.ts';
 import type { Repository } from '../../system/repository.ts';
@@ -43,16 +42,18 @@ export class ProgressLine {
   }
 
   private describe(): string {
-    const steps = this.commits.flatMap((commit) =>
-      (['tests', 'review'] as const).flatMap((half) => {
-        const text = readProgress(this.repository, commit, half);
-        return text ? [{ commit, text: `${half}: ${text}` }] : [];
-      }),
-    );
-    const busy = [...groupBy(steps, ({ commit }) => commit)];
-    if (busy.length === 0) return `waiting for evidence on ${this.commits.map(shortId).join(', ')}`;
-    return busy
-      .map(([commit, own]) => `${shortId(commit)} ${own.map(({ text }) => text).join(' | ')}`)
-      .join('; ');
+    const busy = this.commits.flatMap((commit) => {
+      const progress = describeProgress(this.repository, commit);
+      return progress ? [`${shortId(commit)} ${progress}`] : [];
+    });
+    return busy.join('; ') || `waiting for evidence on ${this.commits.map(shortId).join(', ')}`;
   }
+}
+
+export function describeProgress(repository: Repository, commit: string): string | null {
+  const steps = (['tests', 'review'] as const).flatMap((half) => {
+    const text = readProgress(repository, commit, half);
+    return text ? [`${half}: ${text}`] : [];
+  });
+  return steps.join(' | ') || null;
 }

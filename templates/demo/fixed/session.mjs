@@ -1,0 +1,1 @@
+export const isValid = (session, now) => Boolean(session.user) && session.expiresAt > now;

@@ -1,0 +1,1 @@
+export const isValid = (session) => Boolean(session.user);

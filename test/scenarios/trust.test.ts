@@ -1,0 +1,153 @@
+import { expect } from 'chai';
+import { codesOf, land, onFeature, POLICY } from '../support/project.ts';
+
+const QUICK = { suites: { unit: { run: 'test ! -e broken', runner: 'exit-code' } } };
+const LAX = { ...POLICY, suites: { unit: { run: 'true', runner: 'exit-code' } }, review: { mode: 'off' } };
+const start = (policy = {}, options = {}) => onFeature({ policy: { ...QUICK, ...policy }, ...options });
+const baseOf = (repo, ...args) => repo.gateJson('show', ...args).json.expected_test_surface.base_commit;
+
+describe('trust', () => {
+  it('comes only from protected branches of the named remotes', () => {
+    const { repo } = start({ protected: ['main', 'release/*'] });
+    const commit = repo.commit({ a: 'a' });
+    for (const [ref, code] of [
+      ['refs/remotes/origin/feature', 3],
+      ['refs/remotes/fork/main', 3],
+      ['refs/heads/release/1', 3],
+      ['refs/remotes/upstream/main', 0],
+      ['refs/remotes/origin/release/1', 0],
+    ]) {
+      repo.git('update-ref', ref, commit);
+      expect(repo.gate('check').code, ref).to.equal(code);
+      repo.git('update-ref', '-d', ref);
+    }
+  });
+
+  it('is not lent by a replace ref', () => {
+    const { repo } = start();
+    repo.git('replace', repo.commit({ broken: '' }), 'main');
+    expect(repo.gate('run').code).to.equal(1);
+  });
+
+  it('exempts a destination, but never a protected one', () => {
+    const { repo } = start({ exempt: ['**'] });
+    repo.commit({ a: 'a' });
+    expect([repo.gate('check', '--into', 'wip/a').code, repo.gate('check', '--into', 'main').code]).to.eql([
+      0, 3,
+    ]);
+  });
+
+  it('starts from the first install where there is no remote', () => {
+    const { repo } = start({}, { remote: false });
+    const [root, atInstall] = [repo.git('rev-parse', 'HEAD'), repo.commit({ a: 'a' })];
+    repo.gate('install');
+    repo.commit({ b: 'b' });
+    expect([baseOf(repo), baseOf(repo, atInstall), baseOf(repo, root)]).to.eql([atInstall, root, null]);
+    expect([repo.gate('wait').code, repo.gate('check', atInstall).code, repo.gate('run', root).code]).to.eql([
+      0, 3, 0,
+    ]);
+  });
+});
+
+describe('coverage', () => {
+  it('reviews only the delta, and again when the base moves into a link', () => {
+    const { repo, reviewers } = start();
+    const first = repo.commit({ first: 'first text' });
+    repo.commit({ second: 'second text' });
+    repo.gate('run');
+    repo.commit({ third: 'third text' });
+    repo.gate('run');
+    expect(reviewers.calls()[1].brief).to.include('third text').and.not.include('second text');
+    expect(repo.gateJson('show').json.review_chain).to.have.length(2);
+
+    land(repo, first);
+    expect(codesOf(repo.gateJson('check'))).to.eql(['review_missing']);
+    expect(repo.gate('run').code).to.equal(0);
+  });
+
+  it('does not outlast the loss of trust in its base', () => {
+    const { repo } = start();
+    land(repo, repo.commit({ unreviewed: 'a' }));
+    repo.commit({ b: 'b' });
+    expect(repo.gate('run').code).to.equal(0);
+    land(repo, 'main');
+    expect(repo.gate('check').code).to.equal(3);
+  });
+
+  it('gives a merge with the tree of its covered parent a free review, but no free test', () => {
+    const { repo, reviewers } = start();
+    repo.commit({ a: 'a' });
+    repo.gate('run');
+    repo.git('checkout', '--quiet', 'main');
+    repo.git('merge', '--quiet', '--no-ff', '--no-edit', 'feature');
+    expect(codesOf(repo.gateJson('check'))).to.eql(['tests_missing']);
+    expect(repo.gate('run').stdout).to.include('very tree of its covered parent');
+    expect(reviewers.calls()).to.have.length(1);
+  });
+
+  it('takes the newest trusted ancestor after main is merged in', () => {
+    const { repo } = start();
+    repo.commit({ a: 'a' });
+    repo.git('checkout', '--quiet', 'main');
+    const upstream = repo.commit({ b: 'b' });
+    land(repo);
+    repo.git('checkout', '--quiet', 'feature');
+    repo.git('merge', '--quiet', '--no-edit', 'main');
+    expect(baseOf(repo)).to.equal(upstream);
+  });
+});
+
+describe('the policy in force', () => {
+  it('is not relaxed by the change until a person approves the edit', () => {
+    const { repo } = start();
+    repo.commit({ broken: '', 'tegate.yaml': LAX });
+    const { code, stdout } = repo.gate('run');
+    expect(code).to.equal(1);
+    expect(stdout).to.include('not yet in force');
+    expect(repo.gateAsPerson(['approve', '--reason', 'why']).output).to.match(/\+ +mode: off/);
+    expect(repo.gate('check').stdout).to.include('stale receipt');
+    expect(repo.gate('run').stdout).to.include('is ready').and.include('review: off');
+  });
+
+  it('is not relaxed on the local default branch, or on a new protected one', () => {
+    const { repo } = start({ protected: ['main', 'release'] });
+    repo.git('checkout', '--quiet', 'main');
+    repo.commit({ broken: '', 'tegate.yaml': { ...LAX, exempt: ['**'], remotes: [] } });
+    repo.git('branch', 'release');
+    expect(['main', 'release', 'other'].map((into) => repo.gate('run', '--into', into).code)).to.eql([
+      1, 1, 1,
+    ]);
+  });
+
+  it("is a protected destination's own, and the next step says so", () => {
+    const { repo } = start({ protected: ['main', 'release'] });
+    const strict = { ...POLICY, suites: { ...QUICK.suites, extra: { run: 'true', runner: 'exit-code' } } };
+    repo.git('update-ref', 'refs/remotes/origin/release', repo.commit({ 'tegate.yaml': strict }));
+    repo.git('reset', '--quiet', '--hard', 'main');
+    repo.commit({ a: 'a' });
+    expect(repo.gate('run').code).to.equal(0);
+    const [{ next }] = repo.gateJson('check', '--into', 'release').json.reasons;
+    expect(repo.gate(...next.split(' ').slice(2)).stdout)
+      .to.include('is ready')
+      .and.include('extra exited 0');
+  });
+
+  it('is the working file on day one', () => {
+    const { repo } = start({}, { files: { 'tegate.yaml': null } });
+    repo.commit({ a: 'a' });
+    expect(codesOf(repo.gateJson('check'))).to.eql(['policy_missing']);
+    repo.write({ 'tegate.yaml': { ...POLICY, ...QUICK } });
+    expect(repo.gate('run').code).to.equal(0);
+  });
+
+  it('can be mended by approval, or waived, when the trusted one is broken', () => {
+    const { repo } = start({ suits: 1 });
+    repo.commit({ a: 'a' });
+    expect(repo.gate('run').code).to.equal(2);
+    expect(repo.gateAsPerson(['waive', '--reason', 'why']).code).to.equal(0);
+    repo.commit({ 'tegate.yaml': { ...POLICY, ...QUICK } });
+    expect(repo.gateJson('check').json.reasons[0].next).to.include('approve');
+    repo.gateAsPerson(['approve', '--reason', 'why']);
+    expect(repo.gate('run').code).to.equal(0);
+  });
+});
