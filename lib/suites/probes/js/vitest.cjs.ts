@@ -1,5 +1,6 @@
-import { readFileSync, realpathSync } from 'node:fs';
-import { join } from 'node:path';
+import { readdirSync, readFileSync, realpathSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { around, hasMethods, trapAssignment, unsupported } from './patch.ts';
 import { Unit } from './unit.ts';
 import { VitestRun, type Vitest } from './vitest-run.ts';
@@ -7,20 +8,43 @@ import type { FileTask } from './vitest-tasks.ts';
 
 /** Listens to what vitest tells its reporters. A --reporter flag would replace those of the user's config. */
 export function observeVitest(script: string): void {
-  const version = versionBeside(script);
-  if (!version) return;
-  trapAssignment(Object.prototype, parseInt(version) < 5 ? 'mode' : '_testRun', (instance) => {
-    if (instance.constructor?.name !== 'Vitest') return false;
-    if (hasMethods(instance, 'report')) listen(instance as Vitest, version);
-    else new Unit().emit(unsupported('vitest'));
-    return true;
+  const installed = vitestOf(script);
+  if (!installed) return;
+  const { dir, version } = installed;
+  if (parseInt(version) >= 5) {
+    // Once the preload is over and the module loader is ready.
+    process.nextTick(
+      () =>
+        void exportedPrototype(dir)
+          .catch(() => undefined)
+          .then((prototype) => listen(prototype, version)),
+    );
+    return;
+  }
+  // Not every earlier version exports its class.
+  trapAssignment(Object.prototype, 'mode', (instance) => {
+    const isVitest = instance.constructor?.name === 'Vitest';
+    if (isVitest) listen(instance, version);
+    return isVitest;
   });
 }
 
-function listen(vitest: Vitest, version: string): void {
+/** From the very chunk that the command imports, so that it cannot start a run first. */
+async function exportedPrototype(dir: string): Promise<unknown> {
+  const chunks = join(dir, 'dist/chunks');
+  const chunk = readdirSync(chunks).find((name) => /^cli-api\..*js$/.test(name)) ?? '';
+  const exports = (await import(pathToFileURL(join(chunks, chunk)).href)) as Record<
+    string,
+    { name?: string; prototype?: unknown } | undefined
+  >;
+  return Object.values(exports).find((value) => value?.name === 'Vitest')?.prototype;
+}
+
+function listen(target: unknown, version: string): void {
+  if (!hasMethods(target, 'report')) return new Unit().emit(unsupported('vitest'));
   let run: VitestRun | undefined;
   // Each pair has the event's name up to vitest 3, and from 3 on.
-  around(vitest, 'report', (_vitest, call, event, first, second) => {
+  around(target as Vitest, 'report', (vitest, call, event, first, second) => {
     if (event === 'onPathsCollected' || event === 'onTestRunStart') run ??= new VitestRun(vitest, version);
     else if (event === 'onCollected')
       (first as FileTask[] | undefined)?.forEach((file) => run?.collect(file));
@@ -35,11 +59,14 @@ function listen(vitest: Vitest, version: string): void {
 }
 
 /** None if the script is not vitest's own. */
-function versionBeside(script: string): string | undefined {
+function vitestOf(script: string): { dir: string; version: string } | undefined {
   try {
-    const manifest = readFileSync(join(realpathSync(script), '../package.json'), 'utf8');
-    const { name, version } = JSON.parse(manifest) as { name?: string; version?: string };
-    return name === 'vitest' ? version : undefined;
+    const dir = dirname(realpathSync(script));
+    const { name, version } = JSON.parse(readFileSync(join(dir, 'package.json'), 'utf8')) as {
+      name?: string;
+      version: string;
+    };
+    return name === 'vitest' ? { dir, version } : undefined;
   } catch {
     return undefined;
   }
