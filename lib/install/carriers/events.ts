@@ -1,0 +1,45 @@
+import { listIfPresent } from '../../system/files.ts';
+import { packageFile } from '../../system/package-files.ts';
+
+/** The hooks of githooks(5) that a clone's everyday commands run. */
+export const EVERYDAY_EVENTS = [
+  'applypatch-msg',
+  'pre-applypatch',
+  'post-applypatch',
+  'pre-commit',
+  'pre-merge-commit',
+  'prepare-commit-msg',
+  'commit-msg',
+  'post-commit',
+  'pre-rebase',
+  'post-checkout',
+  'post-merge',
+  'pre-push',
+  'pre-auto-gc',
+  'post-rewrite',
+  'reference-transaction',
+];
+
+/** The others. Some of them change what git does merely by existing. */
+export const RARE_EVENTS = [
+  'pre-receive',
+  'update',
+  'proc-receive',
+  'post-receive',
+  'post-update',
+  'push-to-checkout',
+  'sendemail-validate',
+  'post-index-change',
+  'p4-changelist',
+  'p4-prepare-changelist',
+  'p4-post-changelist',
+  'p4-pre-submit',
+];
+
+export const EVENTS_WITH_INPUT = ['pre-push', 'post-rewrite', 'reference-transaction'];
+
+/** The events that the package has a shim for. */
+export function gateEvents(): string[] {
+  const shims = listIfPresent(packageFile('hooks'));
+  return EVERYDAY_EVENTS.filter((event) => shims.includes(`${event}.sh`));
+}

@@ -1,0 +1,29 @@
+import { installationFile, type Installation } from '../evidence/installation.ts';
+import { detectDefaultBranch } from '../landing/default-branch.ts';
+import { validate } from '../model/generated/installation.js';
+import { DEFAULT_REMOTES } from '../model/policy.ts';
+import { readJsonOrNull } from '../system/files.ts';
+import { git, gitOrNull, splitLines } from '../system/git.ts';
+import type { Repository } from '../system/repository.ts';
+import { writeJson } from '../system/write-file.ts';
+
+/** What `install` learns about the clone. Nothing is written yet. */
+export function surveyClone(repository: Repository): Installation {
+  const earlier = readJsonOrNull(installationFile(repository), validate);
+  const [first, ...others] = splitLines(git(repository, ['remote']));
+  const isOddOneOut = first !== undefined && others.length === 0 && !DEFAULT_REMOTES.includes(first);
+  // Adding a second remote does not take the first one's place.
+  const known = earlier?.remotes.some((name) => name === first || others.includes(name)) && earlier.remotes;
+  const remotes = known || (isOddOneOut ? [first] : DEFAULT_REMOTES);
+  return {
+    version: 1,
+    defaultBranch: detectDefaultBranch(repository, remotes),
+    firstHead: earlier
+      ? earlier.firstHead
+      : gitOrNull(repository, ['rev-parse', '--quiet', '--verify', 'HEAD']),
+    remotes,
+  };
+}
+
+export const recordInstallation = (repository: Repository, installation: Installation): void =>
+  writeJson(installationFile(repository), installation);

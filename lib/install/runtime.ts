@@ -1,0 +1,52 @@
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { recordedWorker } from '../queue/start-worker.ts';
+import { makePrivateDir, readIfPresent } from '../system/files.ts';
+import { packageFile } from '../system/package-files.ts';
+import type { Repository } from '../system/repository.ts';
+import { launcherFile, nodePathFile, runtimeDir } from './layout.ts';
+import { putFile } from './put-file.ts';
+
+const FOLDERS = ['schemas', 'templates', 'dist', 'hooks'];
+
+/** A chunk is named by its content, so two versions' chunks can lie side by side. */
+const isChunk = (file: string): boolean => /-[A-Z0-9]{8}\.cjs$/.test(file);
+
+/**
+ * Copies this package to where no checkout, clean or npx cache can remove it. Files are replaced one by one,
+ * chunks before the entry points that load them, so the copy works at every moment.
+ */
+export function installRuntime(repository: Repository): void {
+  chmodSync(makePrivateDir(repository.gateDir), 0o700);
+  const target = runtimeDir(repository);
+  const files = filesOf(packageFile());
+  for (const file of [...files.filter(isChunk), ...files.filter((name) => !isChunk(name))]) {
+    putFile(join(target, file), readFileSync(packageFile(file)), { executable: file.endsWith('.sh') });
+  }
+  putFile(nodePathFile(repository), `${process.execPath}\n`);
+  putFile(launcherFile(repository), readFileSync(packageFile('templates/launcher.sh')), { executable: true });
+
+  // A running worker may still load the chunks of the version that it started with.
+  if (recordedWorker(repository)) return;
+  const current = new Set(files);
+  for (const file of filesOf(target).filter((name) => !current.has(name))) rmSync(join(target, file));
+}
+
+/** This package's files that the installed copy lacks or has in another form. */
+export function outdatedRuntimeFiles(repository: Repository): string[] {
+  const installed = (file: string): Buffer | null => readIfPresent(join(runtimeDir(repository), file));
+  return filesOf(packageFile()).filter((file) => !installed(file)?.equals(readFileSync(packageFile(file))));
+}
+
+export function removeRuntime(repository: Repository): void {
+  for (const path of [runtimeDir(repository), nodePathFile(repository), join(launcherFile(repository), '..')])
+    rmSync(path, { recursive: true, force: true });
+}
+
+function filesOf(root: string): string[] {
+  const entries = FOLDERS.map((folder) => join(root, folder))
+    .filter((folder) => existsSync(folder))
+    .flatMap((folder) => readdirSync(folder, { recursive: true, withFileTypes: true }));
+  const files = entries.filter((entry) => entry.isFile());
+  return [...files.map(({ parentPath, name }) => relative(root, join(parentPath, name))), 'package.json'];
+}
