@@ -1,22 +1,28 @@
-import { rmSync } from 'node:fs';
-import { join } from 'node:path';
-import { listIfPresent } from '../system/files.ts';
+import { writeRecord } from '../evidence/write-records.ts';
+import { readEvidence } from '../evidence/read-records.ts';
+import { buildersInEnvironment } from '../model/builders.ts';
 import type { Repository } from '../system/repository.ts';
 import { enqueueJob } from './enqueue.ts';
-import { ticketsDir } from './layout.ts';
+import { readTickets, removeTicket } from './tickets.ts';
 
-/** Turns each waiting ticket into a job, and only then removes it. */
+/** Turns each waiting ticket into an origin record and a job, and only then removes it. */
 export function absorbTickets(repository: Repository): void {
-  for (const name of listIfPresent(ticketsDir(repository))) {
-    const [commit = ''] = name.split('.', 1);
+  for (const ticket of readTickets(repository)) {
+    const { commit, fields, writtenAt } = ticket;
+    if (!ticket.isWhole && Math.abs(Date.now() - writtenAt) < 1000) continue;
+    if (!readEvidence(repository, commit).origin) {
+      const builders = buildersInEnvironment(fields);
+      const runnable = ticket.event !== 'post-applypatch';
+      writeRecord(repository, { version: 1, kind: 'origin', commit, builders, assumed: [], runnable });
+    }
     enqueueJob(repository, {
       commit,
       trigger: 'commit',
-      branch: null,
-      worktree: null,
-      path: process.env.PATH ?? '',
-      queuedAt: Date.now(),
+      branch: /^refs\/heads\/(.+)/.exec(fields.ref ?? '')?.[1] ?? null,
+      worktree: fields.worktree ?? null,
+      path: fields.PATH ?? process.env.PATH ?? '',
+      queuedAt: writtenAt,
     });
-    rmSync(join(ticketsDir(repository), name));
+    removeTicket(repository, ticket);
   }
 }

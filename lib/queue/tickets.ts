@@ -1,10 +1,72 @@
-import { listIfPresent } from '../system/files.ts';
+import { readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { listIfPresent, makePrivateDir } from '../system/files.ts';
 import type { Repository } from '../system/repository.ts';
 import { ticketsDir } from './layout.ts';
 
-export const hasTickets = (repository: Repository): boolean =>
-  listIfPresent(ticketsDir(repository)).length > 0;
+/** What a hook saw. The file `<commit>.<event>.<process>` holds `name=value` fields and `end`, each ended by NUL. */
+export interface Ticket {
+  name: string;
+  commit: string;
+  /** The git hook that wrote it, or `agent`. */
+  event: string;
+  writtenAt: number;
+  /** False while it is being written, or if it is damaged. */
+  isWhole: boolean;
+  /** `ref`, `worktree`, and the variables `PATH`, `TEGATE_BUILDER` and the agents' markers. */
+  fields: Record<string, string | undefined>;
+}
+
+const END = 'end\0';
+
+const ticketNames = (repository: Repository): string[] =>
+  listIfPresent(ticketsDir(repository)).filter((name) => /^([0-9a-f]{40}|[0-9a-f]{64})(\.|$)/.test(name));
+
+export const hasTickets = (repository: Repository): boolean => ticketNames(repository).length > 0;
 
 /** The commits that waiting tickets will queue. */
 export const ticketedCommits = (repository: Repository): string[] =>
-  listIfPresent(ticketsDir(repository)).map((name) => name.split('.', 1)[0] ?? '');
+  ticketNames(repository).map((name) => name.split('.', 1)[0] ?? '');
+
+/** Oldest first. */
+export const readTickets = (repository: Repository): Ticket[] =>
+  ticketNames(repository)
+    .map((name) => readTicket(repository, name))
+    .sort((a, b) => a.writtenAt - b.writtenAt);
+
+export function writeTicket(
+  repository: Repository,
+  { commit, event, fields }: Pick<Ticket, 'commit' | 'event' | 'fields'>,
+): void {
+  const text = Object.entries(fields).map(([name, value = '']) => `${name}=${value}\0`);
+  const path = join(makePrivateDir(ticketsDir(repository)), `${commit}.${event}.${process.pid}`);
+  writeFileSync(path, text.join('') + END);
+}
+
+export function removeTicket(repository: Repository, { name }: Ticket): void {
+  rmSync(join(ticketsDir(repository), name), { recursive: true, force: true });
+}
+
+function readTicket(repository: Repository, name: string): Ticket {
+  const [commit = '', event = ''] = name.split('.');
+  const path = join(ticketsDir(repository), name);
+  try {
+    const text = readFileSync(path, 'utf8');
+    const pairs = text
+      .split('\0')
+      .slice(0, -1)
+      .map((field) => field.split(/=(.*)/s, 2) as [string, string]);
+    const isWhole = text.endsWith(`\0${END}`);
+    return {
+      name,
+      commit,
+      event,
+      writtenAt: statSync(path).mtimeMs,
+      isWhole,
+      fields: Object.fromEntries(pairs),
+    };
+  } catch {
+    // Its name still says which commit to queue.
+    return { name, commit, event, writtenAt: 0, isWhole: false, fields: {} };
+  }
+}

@@ -1,4 +1,4 @@
 import { merge } from '../hooks/merge.ts';
-import { runMain } from '../run-main.ts';
+import { runGateHook } from '../hooks/run-gate-hook.ts';
 
-runMain(merge);
+runGateHook(merge);

@@ -1,4 +1,4 @@
 import { prePush } from '../hooks/pre-push.ts';
-import { runMain } from '../run-main.ts';
+import { runGateHook } from '../hooks/run-gate-hook.ts';
 
-runMain(() => prePush(process.argv[2] ?? 'origin'));
+runGateHook(() => prePush(process.argv[2] ?? 'origin'));

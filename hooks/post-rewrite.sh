@@ -1,0 +1,12 @@
+# shellcheck shell=sh
+# Notes which commit became which, and queues the result of a rebase. post-commit has queued an amend.
+tegate_event=post-rewrite
+# shellcheck source=hooks/ticket.sh
+. "$tegate_dir/runtime/hooks/ticket.sh"
+[ "$1" = amend ] && is_rebasing && exit 0
+read_head
+note_sources
+[ "$1" = amend ] && exit 0
+# The apply backend has not yet returned to the branch.
+[ -r "$git_dir/rebase-apply/head-name" ] && read -r ref <"$git_dir/rebase-apply/head-name"
+queue_commit

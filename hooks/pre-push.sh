@@ -1,0 +1,7 @@
+# shellcheck shell=sh
+# Refuses a push that lacks evidence.
+[ -z "${TEGATE_DOCTOR-}" ] || echo pre-push >>"$TEGATE_DOCTOR"
+# shellcheck source=hooks/gate.sh
+. "$tegate_dir/runtime/hooks/gate.sh"
+require_allow pre-push "$@"
+exit

@@ -1,0 +1,29 @@
+# shellcheck shell=sh
+# Runs on every ref update, so the usual way through starts no process.
+[ -z "${TEGATE_DOCTOR-}" ] || echo reference-transaction >>"$TEGATE_DOCTOR"
+[ "$1" = prepared ] || exit 0
+while read -r _ commit ref; do
+  case $ref in
+    ORIG_HEAD)
+      # A merge writes ORIG_HEAD before it touches a file, and has named what it merges in GITHEAD_<id>.
+      case $(export -p) in *' GITHEAD_'[0-9a-f]*) ;; *) continue ;; esac
+      # shellcheck source=hooks/gate.sh
+      . "$tegate_dir/runtime/hooks/gate.sh"
+      { true >"$allowed_merge"; } 2>/dev/null
+      require_allow merge </dev/null || exit
+      { printf '%s\n' "$this_merge" >"$allowed_merge"; } 2>/dev/null
+      exit 0
+      ;;
+    HEAD | refs/heads/*)
+      # These files say what a commit is made from, and are gone by post-commit.
+      for sources in "${GIT_DIR:-.git}/SQUASH_MSG" "${GIT_DIR:-.git}/CHERRY_PICK_HEAD"; do
+        if [ -f "$sources" ] && [ ! -d "${GIT_DIR:-.git}/rebase-merge" ] && [ -z "${TEGATE_DOCTOR-}" ]; then
+          case $commit in *[!0-9a-f]*) continue ;; esac
+          # shellcheck source=hooks/ticket.sh
+          (. "$tegate_dir/runtime/hooks/ticket.sh" && note_sources <"$sources")
+        fi
+      done
+      ;;
+  esac
+done
+exit 0

@@ -1,0 +1,64 @@
+# shellcheck shell=sh
+# What the hooks that follow a commit share. Every commit pays for this, so it keeps to shell built-ins.
+set +eu
+if [ -n "$TEGATE_DOCTOR" ]; then
+  echo "$tegate_event" >>"$TEGATE_DOCTOR"
+  exit 0
+fi
+git_dir=${GIT_DIR:-.git}
+
+is_rebasing() {
+  [ -d "$git_dir/rebase-merge" ] || [ -e "$git_dir/rebase-apply/rebasing" ]
+}
+
+# Sets `commit` and `ref`. A ref that was just written is a loose file, except with reftable.
+read_head() {
+  commit='' ref=''
+  [ -r "$git_dir/HEAD" ] && read -r commit ref <"$git_dir/HEAD"
+  [ -n "$ref" ] && [ -f "$tegate_dir/../$ref" ] && read -r commit <"$tegate_dir/../$ref"
+  case $commit in '' | *[!0-9a-f]*)
+    commit=$(git rev-parse --verify --quiet HEAD) || exit 0
+    ref=$(git symbolic-ref --quiet HEAD)
+    ;;
+  esac
+}
+
+# Makes a folder of the queue, which only its owner may enter.
+make_folder() {
+  [ -d "$tegate_dir/queue/$1" ] || (umask 077 && mkdir -p "$tegate_dir/queue/$1")
+}
+
+# Keeps stdin, which names the commits that `commit` was made from.
+note_sources() {
+  make_folder sources && cat >>"$tegate_dir/queue/sources/$commit"
+}
+
+queue_commit() {
+  # shellcheck source=hooks/node.sh
+  . "$tegate_dir/runtime/hooks/node.sh"
+  set -- "ref=$ref" "worktree=$PWD" "PATH=$PATH" "TEGATE_BUILDER=$TEGATE_BUILDER"
+  while read -r marker _; do
+    eval "set -- \"\$@\" \"$marker=\$$marker\""
+  done <"$tegate_dir/runtime/hooks/markers.txt"
+  if ! { make_folder tickets && printf '%s\000' "$@" end >"$tegate_dir/queue/tickets/$commit.$tegate_event.$$"; }; then
+    printf 'tegate: could not queue %.10s.\nNext: npx tegate-hooks run\n' "$commit" >&2
+  elif [ -z "$node" ]; then
+    printf 'tegate: queued %.10s, but found no Node to start the work.\nNext: npx tegate-hooks install\n' "$commit" >&2
+  else
+    printf 'tegate: queued %.10s for tests and review.\n' "$commit" >&2
+    start_worker
+  fi
+  exit 0
+}
+
+start_worker() {
+  cd "$tegate_dir/.." || return
+  # A worker looks at the queue again after it removes this file. Its folder tells it from a reused process id.
+  # shellcheck disable=SC3013
+  { read -r pid <tegate/queue/worker.pid; } 2>/dev/null && [ "/proc/$pid/cwd" -ef . ] && return
+  exec </dev/null >>tegate/queue/worker.log 2>&1
+  set -- sh "$node" "$tegate_dir/runtime/dist/lib/worker.cjs"
+  # Either way the worker has left the caller's process group before the hook returns.
+  command -v setsid >/dev/null && exec setsid sh -c '"$@" &' "$@"
+  exec sh -c 'set -m; "$@" &' "$@"
+}
