@@ -97,18 +97,14 @@ describe('omissions', () => {
     expect(repo.gate('run').stdout).to.include('is ready').and.include('no baseline');
   });
 
-  it('are made up for by another suite', () => {
-    const suites = { a: { run: 'node --test test/a.test.js' }, b: { run: 'node --test test/b.test.js' } };
-    const { repo, omissions } = start({ policy: { suites }, files: { 'test/b.test.js': testFile('three') } });
-    repo.commit({ 'test/c.test.js': testFile('four') });
+  it('are made up for by another suite, test by test', () => {
+    const only = (name) => ({ run: `node --test --test-name-pattern=${name}` });
+    const files = { 'test/a.test.js': testFile('one', 'two', 'three') };
+    const { repo, omissions } = start({ policy: { suites: { a: only('one'), b: only('two') } }, files });
+    repo.commit({ a: 'a' });
     expect(repo.gate('run').code).to.equal(1);
-    const unloaded = (name, approved) => `file_not_loaded test/${name}.test.js ${approved}`;
-    expect(omissions()).to.have.members([
-      unloaded('a', true),
-      unloaded('b', true),
-      unloaded('c', false),
-      unloaded('c', false),
-    ]);
+    const expected = ['two true', 'three false', 'one true', 'three false'];
+    expect(omissions()).to.eql(expected.map((rest) => `deselected ${rest}`));
   });
 });
 
