@@ -23,8 +23,8 @@ export interface SuiteCase {
   counts?: string;
   /** Every kind of omission. Default: none. */
   omissions?: string[];
-  /** Every problem code. Default: none. */
-  problems?: string[];
+  /** Every problem code, or a pattern for them where a race in the runner decides. Default: none. */
+  problems?: string[] | RegExp;
   /** Has to match a problem's or a failure's message. */
   message?: RegExp;
   check?: (run) => void;
@@ -72,17 +72,19 @@ export function suiteCases(defaults: SuiteCase, table: Record<string, SuiteCase>
       const { counts, omissions, problems, failures } = run.receipt;
       const shown = [counts.discovered, counts.passed, counts.failed, counts.skipped];
       const details = `${JSON.stringify({ problems, failures, omissions }, null, 1)}\n${run.log.slice(-3000)}`;
+      const codes = distinct(problems.map(({ code }) => code));
+      if (given.problems instanceof RegExp) expect(codes.join(), details).to.match(given.problems);
       expect(
         {
           counts: given.counts && shown.map((count) => count ?? '-').join('/'),
           omissions: distinct(omissions.map(({ kind }) => kind)),
-          problems: distinct(problems.map(({ code }) => code)),
+          problems: codes,
         },
         details,
       ).to.deep.equal({
         counts: given.counts,
         omissions: distinct(given.omissions),
-        problems: distinct(given.problems),
+        problems: given.problems instanceof RegExp ? codes : distinct(given.problems),
       });
       if (problems.length === 0) expectReconciled(run.receipt);
       if (given.message)

@@ -1,5 +1,5 @@
 // Every Node process of a suite loads this, so it only sets triggers. A probe is loaded when its runner is.
-import { AsyncResource } from 'node:async_hooks';
+import { AsyncResource, executionAsyncResource } from 'node:async_hooks';
 import { existsSync } from 'node:fs';
 import Module, { createRequire } from 'node:module';
 import { delimiter } from 'node:path';
@@ -33,15 +33,23 @@ function watchForRunners(): void {
     const trigger = MODULE_TRIGGERS.find(([pattern]) => pattern.test(filename));
     if (trigger) module.exports = trigger[1](module.exports) as never;
   });
-  // node:test hides its Test class, which extends AsyncResource.
-  trapAssignment(AsyncResource.prototype, 'runOnlySubtests', (test) => {
-    probe('node-test').observeTestClass(test);
-    return true;
-  });
+  watchForNodeTest();
   const script = process.argv[1] ?? '';
   if (process.env.NODE_TEST_CONTEXT) probe('node-test').beginTestFile(script);
   else if (/[\\/]vitest(\.mjs)?$/.test(script)) probe('vitest').observeVitest(script);
   keepShimFirst(script);
+}
+
+/** node:test hides its Test class, which extends AsyncResource. */
+function watchForNodeTest(): void {
+  const observe = (test: object): boolean => {
+    probe('node-test').observeTestClass(test);
+    return true;
+  };
+  // Without process isolation, preloads run inside the root test.
+  const scope = process.execArgv.includes('--test') ? executionAsyncResource() : {};
+  if ('runOnlySubtests' in scope) observe(scope);
+  else trapAssignment(AsyncResource.prototype, 'runOnlySubtests', observe);
 }
 
 /** The `node` shim restores the preload where a script sets NODE_OPTIONS. It takes itself off PATH. */

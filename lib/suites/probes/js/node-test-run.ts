@@ -10,6 +10,7 @@ import {
   titlesOf,
   type Test,
 } from './node-test-model.ts';
+import { unsupported } from './patch.ts';
 import { describeError, testNamer, Unit } from './unit.ts';
 
 interface Entry {
@@ -27,6 +28,7 @@ export class NodeTestRun {
   private readonly unit = new Unit().begin('node:test', process.versions.node);
   private readonly open = new Map<Test, Entry>();
   private readonly nameTest = testNamer();
+  private readonly known = new WeakSet<Test>();
   private readonly definers = new Set<string>();
   private readonly placeholders = new Set<Test>();
   private readonly flags = filterFlags();
@@ -46,6 +48,7 @@ export class NodeTestRun {
 
   add(test: Test): void {
     this.root = test.root;
+    this.known.add(test);
     this.hasOnly ||= Boolean(test.only) && 'filtered' in test;
     const file =
       this.file ?? test.root.entryFile ?? this.open.get(test.parent ?? test)?.file ?? test.loc?.file ?? null;
@@ -64,6 +67,7 @@ export class NodeTestRun {
 
   addPlaceholder(test: Test): void {
     this.placeholders.add(test);
+    this.known.add(test);
     this.unit.emit({ type: 'file', file: test.name, state: 'loaded' });
   }
 
@@ -137,6 +141,8 @@ export class NodeTestRun {
   private exit(code: number): void {
     const { root } = this;
     this.announce();
+    if (root?.subtests.some((test) => !this.known.has(test) && test.constructor.name !== 'FileTest'))
+      this.unit.queue(unsupported('node:test'));
     if (root?.error?.failureType === 'hookFailed') this.fail(this.file, messageOf(root));
     // A top-level `after` hook may exit on purpose. Any other exit may have kept tests from being defined.
     const isComplete = !root || root.reported || (this.open.size === 0 && root.hooks.after.length > 0);

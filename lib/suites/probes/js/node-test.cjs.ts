@@ -1,4 +1,5 @@
 import { AsyncResource } from 'node:async_hooks';
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { isInsideTest } from './nesting.ts';
 import type { Test } from './node-test-model.ts';
@@ -6,6 +7,7 @@ import { NodeTestRun } from './node-test-run.ts';
 import { around, hasMethods, unsupported } from './patch.ts';
 import { Unit } from './unit.ts';
 
+const runsManyFiles = process.execArgv.includes('--test');
 let run: NodeTestRun | undefined;
 
 /** In a process that `node --test` started for one file, which may fail before it loads node:test. */
@@ -28,8 +30,7 @@ export function observeTestClass(instance: object): void {
   around(prototype, 'createSubtest', (_parent, call, kind) => {
     // It stands for a child process, which reports for itself.
     if (kind.name === 'FileTest') return call();
-    if (!run && !isInsideTest())
-      run = new NodeTestRun(process.execArgv.includes('--test') ? null : process.argv[1]);
+    if (!run && !isInsideTest()) run = new NodeTestRun(runsManyFiles ? null : process.argv[1]);
     const test = call();
     if (standsForFile(test)) run?.addPlaceholder(test);
     else run?.add(test);
@@ -48,4 +49,5 @@ export function observeTestClass(instance: object): void {
 }
 
 /** Without process isolation, a file that defines no tests is given one. */
-const standsForFile = ({ name, loc }: Test): boolean => loc?.line === 1 && loc.file === resolve(name);
+const standsForFile = ({ name, loc }: Test): boolean =>
+  runsManyFiles && (loc ? loc.line === 1 && loc.file === resolve(name) : existsSync(name));

@@ -371,7 +371,7 @@ export const vitestCases: Table = {
   'a killed worker': {
     run: `${VITEST} --dangerouslyIgnoreUnhandledErrors || true`,
     files: { [A]: DIES(KILL), [B]: null },
-    problems: ['crash', 'tests_unfinished'],
+    problems: /crash|ended_early/,
     message: /running "a2"/,
   },
 };
