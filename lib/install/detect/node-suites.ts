@@ -24,7 +24,9 @@ export function nodeSuites(files: ProjectFiles, project: NodeProject): DetectedS
   const steps = testSteps(project).join('\n');
   if (!RUNS_WORKSPACES.test(steps) || members.length === 0) return [top];
   // One command can stand for the members only if a probe sees each of them as it is.
-  const probed = members.every(({ runner, run }) => runner === 'auto' && !/ exec /.test(run));
+  const probed = members.every(
+    ({ runner, run }) => runner === 'auto' && run.startsWith(project.program) && !run.includes(' exec '),
+  );
   if (!probed)
     return top.runner === 'auto' ? [top, ...members.filter(({ runner }) => runner === 'tap')] : members;
   const env = Object.fromEntries(

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { NodePackage, NodeProject } from '../../suites/checkout/projects/node.ts';
 import { shellQuote } from '../../system/text.ts';
 import { program } from './recognise-runner.ts';
@@ -14,7 +15,7 @@ const TAP_FORMATTER = /\s*\|\s*(npx )?(tap-[\w-]+|faucet|tnyan|colortape)\b[^|]*
  */
 export function testCommand(
   project: NodeProject,
-  { scripts }: NodePackage,
+  { folder, scripts }: NodePackage,
   name: string,
   asTap: boolean,
 ): string {
@@ -40,7 +41,7 @@ export function testCommand(
   if (mend(last) === `${last} --tap` && !scripts[`post${name}`] && !needsMending(earlier)) {
     return `${call(name)}${project.manager === 'npm' ? ' --' : ''} --tap`;
   }
-  return `${withLocalPrograms(project)} ${shellQuote(spellOut(name, [name]).join(' && '))}`;
+  return withLocalPrograms(project, folder, spellOut(name, [name]).join(' && '));
 }
 
 function mended(step: string, asTap: boolean): string {
@@ -59,7 +60,10 @@ function mended(step: string, asTap: boolean): string {
     : plain;
 }
 
-function withLocalPrograms({ manager, program: start }: NodeProject): string {
-  if (manager === 'pnpm') return `${start} --shell-mode exec`;
-  return manager === 'yarn-berry' ? `${start} exec` : 'npm exec --call';
+// `npm exec --call` would do, but it breaks any `npx` inside the command.
+function withLocalPrograms(project: NodeProject, folder: string, command: string): string {
+  if (project.manager === 'yarn-berry') return `${project.program} exec ${shellQuote(command)}`;
+  const tops = new Set(['', posix.relative(folder, project.folder)]);
+  const bins = [...tops].map((top) => `$PWD/${posix.join(top, 'node_modules/.bin')}:`).join('');
+  return `export PATH="${bins}$PATH" && ${command}`;
 }

@@ -46,3 +46,9 @@ export async function ready(...args) {
   if (!checkout.ready) throw new Error(checkout.problem.message);
   return checkout;
 }
+
+/** The content of every file in a folder, but for its own `.git`. */
+export function filesIn(folder) {
+  const paths = folder.sh('find . -path ./.git -prune -o ! -type d -print').stdout.split('\n').filter(Boolean);
+  return Object.fromEntries(paths.map((path) => [path.slice(2), folder.read(path)]));
+}

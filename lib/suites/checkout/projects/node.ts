@@ -122,7 +122,5 @@ function throughNpx(manager: NodeProject['manager'], pinned: string): string {
   // The defaults are the newest lines that run on Node 20.
   const fallback = { npm: '10', pnpm: '10', yarn: '1', 'yarn-berry': '4', bun: '1' }[manager];
   const version = /^\d+\.\d+\.\d+/.exec(pinned)?.[0] ?? fallback;
-  return manager === 'yarn-berry'
-    ? `npx --yes --package @yarnpkg/cli-dist@${version} yarn`
-    : `npx --yes ${manager}@${version}`;
+  return `npx --yes ${manager === 'yarn-berry' ? '@yarnpkg/cli-dist' : manager}@${version}`;
 }
