@@ -1,8 +1,9 @@
-import { existsSync, lstatSync, mkdirSync, realpathSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync } from 'node:fs';
 import { copyFile } from 'node:fs/promises';
-import { basename, dirname, isAbsolute, join, sep } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { escapePath, glob } from 'tinyglobby';
 import type { CheckoutRequest } from '../contract.ts';
+import { staysInside } from './stays-inside.ts';
 
 /** Copies the policy's `copy` files into the checkout and returns their paths. The commit's own files win. */
 export async function copyFiles(
@@ -20,7 +21,7 @@ export async function copyFiles(
     if (paths.length === 0) log(`Nothing to copy for "${entry}".`);
     for (const path of paths) {
       const target = join(dir, path);
-      if (isAbsolute(path) || !staysInside(dir, target)) {
+      if (!staysInside(dir, path)) {
         throw new Error(`copy: "${path}" leads out of the repository`);
       }
       if (lstatSync(target, { throwIfNoEntry: false })) continue;
@@ -45,11 +46,4 @@ async function find(
     if (paths.length > 0) return { root, paths };
   }
   return { root: '', paths: [] };
-}
-
-/** A folder on the way may be a link that the commit holds. */
-function staysInside(dir: string, target: string): boolean {
-  let folder = dirname(target);
-  while (!existsSync(folder)) folder = dirname(folder);
-  return (realpathSync(folder) + sep).startsWith(realpathSync(dir) + sep);
 }

@@ -2,19 +2,24 @@ import { existsSync, lstatSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { SetupState } from '../../model/generated/setup-state.js';
 import { remove } from './remove.ts';
+import { staysInside } from './stays-inside.ts';
 
 type Kept = SetupState['kept'];
 type Stamps = Kept[string];
 
-const DEPENDENCIES = /(^|\/)(node_modules|bower_components|vendor|\.bundle|\.yarn(\/[^/]+)?|\.pnp\.[^/]+)$/;
+const DEPENDENCIES = /(^|\/)(node_modules|bower_components|vendor|\.bundle|\.yarn(\/[^/]+)?|\.pnp\.[^/]+|[^/]+\.egg-info)$/;
 // Where compilers and bundlers cache their output among the installed packages.
 const BUILD_CACHE = /^\.(cache|tmp|vite|vitest|vite-temp)$/;
 
 export const holdsDependencies = (dir: string, path: string): boolean =>
   DEPENDENCIES.test(path) || existsSync(join(dir, path, 'pyvenv.cfg'));
 
-export const stampKept = (dir: string, paths: string[]): Kept =>
-  Object.fromEntries(paths.map((path) => [path, stampsOf(dir, path)]));
+/** Copied files are left out, so that each commit gets them anew. */
+export function stampKept(dir: string, paths: string[], copied: Set<string>): Kept {
+  const stamps = (path: string): Stamps =>
+    Object.fromEntries(Object.entries(stampsOf(dir, path)).filter(([entry]) => !copied.has(entry)));
+  return Object.fromEntries(paths.map((path) => [path, stamps(path)]));
+}
 
 /** Removes what a build or a test has added to the kept paths. */
 export async function sweepKept(dir: string, kept: Kept): Promise<void> {
@@ -45,7 +50,7 @@ function stampsOf(dir: string, top: string): Stamps {
     if (!holdsDependencies(dir, path)) entries.forEach(visit);
     else for (const entry of entries) stamps[entry] = 'installed';
   };
-  visit(top);
+  if (staysInside(dir, top)) visit(top);
   return stamps;
 }
 

@@ -7,6 +7,7 @@ import { messageOf } from '../../system/errors.ts';
 import { readJsonOrNull } from '../../system/files.ts';
 import { writeJson } from '../../system/write-file.ts';
 import type { Checkout, CheckoutRequest } from '../contract.ts';
+import { compiledCrates } from './cargo-target.ts';
 import { sweepKept } from './kept-files.ts';
 import { checkoutDir, checkoutStateFile, setupStateFile, stateDir } from './layout.ts';
 import { claimCache } from './prune.ts';
@@ -61,9 +62,10 @@ async function checkOut(request: CheckoutRequest, dir: string): Promise<Site> {
     top,
     ...(await checkOutSubmodules(top, worktree, (line) => logLine(request, 'setup', line))),
   ];
+  const kept = earlier ? [...Object.keys(earlier.kept), ...earlier.crates.flatMap(compiledCrates)] : [];
   for (const tree of trees) {
     await renewDotGit(tree);
-    await cleanTree(tree, Object.keys(earlier?.kept ?? {}));
+    await cleanTree(tree, kept);
   }
   const entries = trees.flatMap(({ prefix, files }) =>
     files.map(({ path, id }) => ({ path: prefix + path, id })),

@@ -18,6 +18,8 @@ export interface SetupPlan {
   scripts: string | null;
   /** Whether the command itself seems to build from the sources. */
   builds: boolean;
+  /** The Cargo projects whose compiled dependencies are kept. */
+  crates: string[];
 }
 
 export const LOCKFILE =
@@ -50,7 +52,7 @@ export async function planSetup(
   copied: string[],
 ): Promise<SetupPlan> {
   const { setup } = request.policy;
-  if (setup === false) return { command: null, key: '', scripts: null, builds: false };
+  if (setup === false) return { command: null, key: '', scripts: null, builds: false, crates: [] };
   const files = new ProjectFiles(
     entries.map(({ path }) => path),
     (path) => readFileSync(join(dir, path)),
@@ -82,6 +84,7 @@ export async function planSetup(
     scripts:
       installsPackages && !text.includes('--ignore-scripts') ? installScripts(files, projects.node) : null,
     builds: setup !== null && BUILDS.test(text),
+    crates: projects.cargo.filter((project) => project.setup).map(({ folder }) => folder),
   };
 }
 

@@ -15,8 +15,7 @@ export interface Source {
 
 /** `base` is the folder that a remote's relative path starts from. */
 export async function readSource(gitDirs: string[], base: string, env: NodeJS.ProcessEnv): Promise<Source> {
-  const [gitDir] = gitDirs;
-  if (!gitDir) return { gitDirs, settings: [], refs: '' };
+  const [gitDir = base] = gitDirs;
   // Naming a worktree overrides a submodule's `core.worktree`, which may be gone.
   const place: GitPlace = { cwd: gitDir, env: { ...env, GIT_DIR: gitDir, GIT_WORK_TREE: gitDir } };
   const format = '--format=%(objectname) %(refname)';

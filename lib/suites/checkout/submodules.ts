@@ -36,15 +36,17 @@ async function checkOutSubmodule(
   const pathKey = declared.find(([key, value]) => key.endsWith('.path') && value === path)?.[0];
   const name = pathKey?.slice('submodule.'.length, -'.path'.length) ?? path;
   const gitDirs = localGitDirs(parent.source, name, join(worktree, path));
-  const source = await readSource(gitDirs, join(worktree, path), env);
+  const settings = new Map([...declared, ...parent.source.settings]);
+  const givenUrl = settings.get(`submodule.${name}.url`);
+  const url = givenUrl && absoluteUrl(givenUrl, settings.get('remote.origin.url') ?? worktree);
+  const source =
+    gitDirs.length > 0 ? await readSource(gitDirs, join(worktree, path), env) : remoteSource(parent.source, url);
   await openTree(place, source);
   if (await hasCommit(place)) return checkOutTree(place, source);
-  const settings = new Map([...declared, ...parent.source.settings]);
   try {
-    const url = settings.get(`submodule.${name}.url`);
     if (!url) throw new Error('it has no URL');
     if (settings.get(`submodule.${name}.update`) === 'none') throw new Error('its update mode is none');
-    await fetchCommit(place, absoluteUrl(url, settings.get('remote.origin.url') ?? worktree));
+    await fetchCommit(place, url);
   } catch (error) {
     signal?.throwIfAborted();
     const cause = `submodule ${parent.prefix}${path} has no commit ${id} here: ${messageOf(error)}`;
@@ -71,6 +73,12 @@ function localGitDirs(parent: Source, name: string, folder: string): string[] {
   return [...candidates].filter((gitDir) => existsSync(join(gitDir, 'objects')));
 }
 
+/** For a submodule that the user has never cloned. */
+function remoteSource(parent: Source, url = ''): Source {
+  const inherited = parent.settings.filter(([key]) => !/^(remote|submodule|extensions)\.|^lfs\.url$/.test(key));
+  return { gitDirs: [], refs: '', settings: [...inherited, ['remote.origin.url', url]] };
+}
+
 async function hasCommit(place: TreePlace): Promise<boolean> {
   const args = ['cat-file', '-e', place.commit];
   return (await gitAsync(ownPlace(place), args, { allowExit: [1, 128] })).exitCode === 0;
@@ -94,9 +102,9 @@ async function fetchCommit(place: TreePlace, url: string): Promise<void> {
 
 /** A URL that starts with `./` or `../` is relative to the parent's own. */
 function absoluteUrl(url: string, parentUrl: string): string {
-  if (url.startsWith('./'))
-    return absoluteUrl(url.slice(2).replace(/^(?!\.\.?\/)/, `${parentUrl}/`), parentUrl);
-  if (!url.startsWith('../')) return url;
-  const above = parentUrl.replace(/\/?[^/:]+\/?$/, '');
-  return absoluteUrl(`./${url.slice(3)}`, above).replace(/:\/(?!\/)/, ':');
+  const [steps] = /^(\.\.?\/)+/.exec(url) ?? [];
+  if (!steps) return url;
+  let base = parentUrl.replace(/\/$/, '');
+  for (let up = steps.split('../').length; up > 1; up--) base = base.replace(/\/?[^/:]+$/, '');
+  return `${base}${base.endsWith(':') ? '' : '/'}${url.slice(steps.length)}`;
 }
