@@ -6,7 +6,12 @@ import { ready } from '../suites/checkout/support.ts';
 
 /** The starter policy of a project, with what its text parses to. */
 export async function starterOf(project, choices = {}) {
-  const request = { root: project.path, defaultBranch: 'main', releaseBranches: [], env: project.sandbox.env };
+  const request = {
+    root: project.path,
+    defaultBranch: 'main',
+    releaseBranches: [],
+    env: project.sandbox.env,
+  };
   const starter = await starterPolicy({ ...request, ...choices });
   return { ...starter, parsed: parsePolicy(Buffer.from(starter.text)) };
 }

@@ -2,12 +2,16 @@ import { posix } from 'node:path';
 import type { NodePackage, NodeProject } from '../../suites/checkout/projects/node.ts';
 import { shellQuote } from '../../system/text.ts';
 import { program } from './recognise-runner.ts';
-import { calledScripts, reachedSteps, stepsOfScript } from './script-steps.ts';
+import { calledScripts, reachedSteps, stepsOf, stepsOfScript } from './script-steps.ts';
 
 const WATCHES = program('jest|vitest|_?mocha|ava|node|tsx|tap|react-scripts|craco');
 // These judge the day's advisories or a service's uptime, not the commit.
-const NEEDS_A_SERVICE = /\b(npm|pnpm|yarn)\b.* audit\b|^(npx )?(aud|codecov|snyk)\b|(^|\| *)coveralls\b/;
-const TAP_FORMATTER = /\s*\|\s*(npx )?(tap-[\w-]+|faucet|tnyan|colortape)\b[^|]*$/;
+const NEEDS_A_SERVICE = /^(npx )?((npm|pnpm|yarn)(@"[^"]*"|@\S+)? audit|aud|codecov|coveralls|snyk)\b[^;]*$/;
+const UPLOAD = /\s*\|\s*(coveralls|codecov)\b[^|;]*$/;
+const TAP_FORMATTER = /\s*\|\s*(npx )?(tap-[\w-]+|faucet|tnyan|colortape)\b[^|;]*$/;
+// A call of one script: what stands before it (`nyc`, `TZ=UTC`), and the arguments that it hands on.
+const LONE_CALL =
+  /^(.*?)\b(?:npm|pnpm|yarn|bun|node)(?: -s| --silent| (?:--)?run(?:-script)?)* [\w:.-]+(?: -s| --silent)?(?: --(?= |$))?(.*)/s;
 
 /**
  * The command that runs a test script once, with TAP output if that is how it is counted. It calls the
@@ -19,39 +23,49 @@ export function testCommand(
   name: string,
   asTap: boolean,
 ): string {
-  const call = (script: string): string =>
-    `${project.program} ${script === 'test' && project.manager !== 'bun' ? '' : 'run '}${script}`;
+  const call = `${project.program} ${name === 'test' && project.manager !== 'bun' ? '' : 'run '}${name}`;
   const mend = (step: string): string =>
-    calledScripts(scripts, step).length === 0 ? mended(step, asTap) : step;
+    calledScripts(scripts, step).length === 0 ? mended(step, asTap) : withoutWatch(step);
   const needsMending = (steps: string[]): boolean =>
     reachedSteps(scripts, steps).some((step) => mend(step) !== step);
-  const spellOut = (script: string, above: string[]): string[] =>
-    stepsOfScript(scripts, script).flatMap((step) => {
-      const called = calledScripts(scripts, step).filter((each) => !above.includes(each));
-      if (called.length === 0 || !needsMending([step])) return mend(step) || [];
-      // What stands before a lone call, such as `nyc` or `TZ=UTC`, still applies.
-      const before = called.length === 1 ? (/^(.*?)\b(?:npm|pnpm|yarn|bun) /.exec(step)?.[1] ?? '') : '';
-      return called.flatMap((each) => spellOut(each, [...above, each])).map((inner) => before + inner);
-    });
+
+  const spellOutStep = (step: string, above: string[]): string[] => {
+    const called = calledScripts(scripts, step).filter((each) => !above.includes(each));
+    if (!needsMending(called.flatMap((each) => stepsOfScript(scripts, each)))) return [mend(step)];
+    const [, before, after] = (called.length === 1 && LONE_CALL.exec(step)) || [];
+    return called.map((each) => spellOut(each, above, before, after));
+  };
+  const spellOut = (script: string, above: string[], before = '', after = ''): string =>
+    chain(
+      [`pre${script}`, script, `post${script}`].map((each) => {
+        const steps = stepsOf((scripts[each] ?? '') + (each === script ? after : ''));
+        const text = chain(steps.flatMap((step) => spellOutStep(before + step, [...above, script])));
+        // In a longer chain, these would reach beyond the script that they belong to.
+        return /\|\||;|\bcd /.test(scripts[each] ?? '') && text ? `(${text})` : text;
+      }),
+    );
 
   const steps = stepsOfScript(scripts, name);
-  if (!needsMending(steps)) return call(name);
+  if (!needsMending(steps)) return call;
   const [last = '', earlier] = [steps.at(-1), steps.slice(0, -1)];
   // A package manager hands further arguments to the script's last command.
   if (mend(last) === `${last} --tap` && !scripts[`post${name}`] && !needsMending(earlier)) {
-    return `${call(name)}${project.manager === 'npm' ? ' --' : ''} --tap`;
+    return `${call}${project.manager === 'npm' ? ' --' : ''} --tap`;
   }
-  return withLocalPrograms(project, folder, spellOut(name, [name]).join(' && '));
+  return withLocalPrograms(project, folder, spellOut(name, []));
 }
+
+const chain = (commands: string[]): string => commands.filter(Boolean).join(' && ');
+
+const withoutWatch = (step: string): string =>
+  step
+    .replace(/ --(watch(All)?(=true)?|ui)(?=\s|$)/g, '')
+    .replace(/\bvitest (watch|dev)\b/, 'vitest run')
+    .replace(/(?<=\b(?:_?mocha|ava|vitest)\b.*) -w(?=\s|$)/, '');
 
 function mended(step: string, asTap: boolean): string {
   if (NEEDS_A_SERVICE.test(step)) return '';
-  const once = WATCHES.test(step)
-    ? step
-        .replace(/ --(watch(All)?(=true)?|ui)(?=\s|$)/g, '')
-        .replace(/\bvitest (watch|dev)\b/, 'vitest run')
-        .replace(/(?<=\b(?:_?mocha|ava|vitest)\b.*) -w(?=\s|$)/, '')
-    : step;
+  const once = (WATCHES.test(step) ? withoutWatch(step) : step).replace(UPLOAD, '');
   if (!asTap) return once;
   const plain = once.replace(TAP_FORMATTER, '');
   if (program('ava').test(plain) && !/ (--tap|-t)\b/.test(plain)) return `${plain} --tap`;

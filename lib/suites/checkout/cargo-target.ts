@@ -7,7 +7,9 @@ import { dig, inFolder, strings, table } from './projects/project-files.ts';
 
 /** The part of a Cargo project's `target` that holds compiled dependencies, which take minutes to make again. */
 export const compiledCrates = (folder: string): string[] =>
-  ['CACHEDIR.TAG', 'debug/.fingerprint', 'debug/build', 'debug/deps'].map((name) => posix.join(folder, 'target', name));
+  ['CACHEDIR.TAG', 'debug/.fingerprint', 'debug/build', 'debug/deps'].map((name) =>
+    posix.join(folder, 'target', name),
+  );
 
 /** A command that removes the repository's own crates from there, so that no file time decides on a rebuild. */
 export function cleanOwnCrates(dir: string, folder: string): string[] {

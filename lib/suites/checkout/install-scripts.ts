@@ -27,6 +27,7 @@ function scriptsOf({ folder, scripts }: NodePackage, project: NodeProject): stri
     return stage === 'prepare' || (folder === project.folder && project.manager !== 'pnpm');
   });
   const builds = (name: string): boolean =>
+    !scripts[name]?.startsWith('not-in-publish ||') &&
     (scripts[name] ?? 'true').split(/&&|\|\||;/).some((part) => !BUILDS_NOTHING.test(part.trim()));
   return stages.flatMap((stage) => {
     const names = [`pre${stage}`, stage, `post${stage}`].filter(builds);

@@ -7,7 +7,8 @@ import { staysInside } from './stays-inside.ts';
 type Kept = SetupState['kept'];
 type Stamps = Kept[string];
 
-const DEPENDENCIES = /(^|\/)(node_modules|bower_components|vendor|\.bundle|\.yarn(\/[^/]+)?|\.pnp\.[^/]+|[^/]+\.egg-info)$/;
+const DEPENDENCIES =
+  /(^|\/)(node_modules|bower_components|vendor|\.bundle|\.yarn(\/[^/]+)?|\.pnp\.[^/]+|[^/]+\.egg-info)$/;
 // Where compilers and bundlers cache their output among the installed packages.
 const BUILD_CACHE = /^\.(cache|tmp|vite|vitest|vite-temp)$/;
 

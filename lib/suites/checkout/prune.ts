@@ -1,29 +1,42 @@
-import { existsSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { cacheDir, cacheRoot } from '../../system/cache-dir.ts';
 import { listIfPresent, makePrivateDir, readIfPresent } from '../../system/files.ts';
 import type { Repository } from '../../system/repository.ts';
-import { ownerFile } from './layout.ts';
+import { checkoutsRoot, ownerFile } from './layout.ts';
+import { remove } from './remove.ts';
 
 const MAX_IDLE_MS = 30 * 24 * 60 * 60 * 1000;
+const CACHE_FOLDER = /^[0-9a-f]{20}(\.pruned)?$/;
+// Backup tools pass over a folder with this tag (bford.info/cachedir).
+const CACHE_TAG =
+  'Signature: 8a477f597d28d172789f06886806bc55\n# Made by tegate-hooks. It is safe to delete this folder.\n';
 
-/** Returns the repository's cache folder, marked as in use. */
+/** Returns the folder for the repository's checkout, marked as in use. */
 export function claimCache(repository: Repository): string {
-  const cache = makePrivateDir(cacheDir(repository));
-  writeFileSync(ownerFile(cache), repository.commonDir);
+  const cache = join(checkoutsRoot(), basename(cacheDir(repository)));
+  for (const folder of new Set([cache, cacheDir(repository)])) {
+    writeFileSync(ownerFile(makePrivateDir(folder)), repository.commonDir);
+  }
+  writeFileSync(join(checkoutsRoot(), 'CACHEDIR.TAG'), CACHE_TAG);
   return cache;
 }
 
 /** Removes the cache folders of repositories that are gone, or that were not used for 30 days. */
 export function pruneCheckouts(): void {
-  for (const name of listIfPresent(cacheRoot()).filter((entry) => /^[0-9a-f]{20}$/.test(entry))) {
-    const cache = join(cacheRoot(), name);
-    try {
-      if (isAbandoned(cache)) rmSync(cache, { recursive: true, force: true });
-    } catch {
-      // Another worker is pruning it too, or it is locked; neither may stop this repository's work.
-    }
+  for (const root of new Set([cacheRoot(), checkoutsRoot()])) {
+    const names = listIfPresent(root).filter((name) => CACHE_FOLDER.test(name));
+    // Another worker may be pruning too. What is left over goes the next time.
+    for (const name of names) prune(join(root, name)).catch(() => undefined);
   }
+}
+
+/** The folder is out of use at once. Deleting its files can take seconds, and must not stall the worker. */
+async function prune(cache: string): Promise<void> {
+  if (cache.endsWith('.pruned')) return remove(cache);
+  if (!isAbandoned(cache)) return;
+  renameSync(cache, `${cache}.pruned`);
+  await remove(`${cache}.pruned`);
 }
 
 function isAbandoned(cache: string): boolean {

@@ -50,7 +50,10 @@ export async function setUp(site: Site): Promise<SetupResult> {
 async function refresh(site: Site, plan: SetupPlan, earlier: SetupState): Promise<boolean> {
   const { request, dir } = site;
   makeExecutable(dir, earlier.executables);
-  const commands = [...earlier.crates.flatMap((folder) => cleanOwnCrates(dir, folder)), plan.scripts ?? []].flat();
+  const commands = [
+    ...earlier.crates.flatMap((folder) => cleanOwnCrates(dir, folder)),
+    plan.scripts ?? [],
+  ].flat();
   if (commands.length === 0) return true;
   distrustSetup(dir);
   if (await runStep(request, 'setup', commands.join(' && '), dir)) return false;
@@ -76,7 +79,9 @@ async function install(site: Site, plan: SetupPlan, copiedPaths: string[]): Prom
     const untracked = (await Promise.all(trees.map(listUntracked))).flat();
     const left = untracked.filter((path) => !copied.has(path) && !DISPOSABLE.test(path));
     const isKept = (path: string): boolean =>
-      LOCKFILE.test(path) || holdsDependencies(dir, path) || !(plan.builds || plan.scripts || targets.includes(path));
+      LOCKFILE.test(path) ||
+      holdsDependencies(dir, path) ||
+      !(plan.builds || plan.scripts || targets.includes(path));
     state.kept = stampKept(dir, left.filter(isKept), copied);
     state.built = left.filter((path) => !isKept(path));
   }

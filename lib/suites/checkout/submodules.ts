@@ -40,7 +40,9 @@ async function checkOutSubmodule(
   const givenUrl = settings.get(`submodule.${name}.url`);
   const url = givenUrl && absoluteUrl(givenUrl, settings.get('remote.origin.url') ?? worktree);
   const source =
-    gitDirs.length > 0 ? await readSource(gitDirs, join(worktree, path), env) : remoteSource(parent.source, url);
+    gitDirs.length > 0
+      ? await readSource(gitDirs, join(worktree, path), env)
+      : remoteSource(parent.source, url);
   await openTree(place, source);
   if (await hasCommit(place)) return checkOutTree(place, source);
   try {
@@ -75,7 +77,9 @@ function localGitDirs(parent: Source, name: string, folder: string): string[] {
 
 /** For a submodule that the user has never cloned. */
 function remoteSource(parent: Source, url = ''): Source {
-  const inherited = parent.settings.filter(([key]) => !/^(remote|submodule|extensions)\.|^lfs\.url$/.test(key));
+  const inherited = parent.settings.filter(
+    ([key]) => !/^(remote|submodule|extensions)\.|^lfs\.url$/.test(key),
+  );
   return { gitDirs: [], refs: '', settings: [...inherited, ['remote.origin.url', url]] };
 }
 

@@ -48,7 +48,11 @@ describe('workspaces and file: dependencies', () => {
   const managers = {
     pnpm: [`${CLASSIC}/.bin`, 'workspace:*', { 'pnpm-workspace.yaml': { packages: ['packages/*'] } }],
     'yarn classic': [`${CLASSIC}/.bin`, '1.0.0', {}],
-    'yarn berry': ['checkout/berry/node_modules/.bin', 'workspace:*', { '.yarnrc.yml': 'enableTelemetry: false\n' }],
+    'yarn berry': [
+      'checkout/berry/node_modules/.bin',
+      'workspace:*',
+      { '.yarnrc.yml': 'enableTelemetry: false\n' },
+    ],
   };
   for (const [name, [bin, range, files]] of Object.entries(managers)) {
     it(`resolve to the committed code under ${name}`, async () => {
@@ -58,9 +62,19 @@ describe('workspaces and file: dependencies', () => {
       user.write({
         ...files,
         '.gitignore': 'node_modules\n.yarn\n.pnp.*\nbuilt.js\n',
-        'package.json': { private: true, workspaces: ['packages/*'], dependencies: { lib: range, local: 'file:./local' }, scripts },
+        'package.json': {
+          private: true,
+          workspaces: ['packages/*'],
+          dependencies: { lib: range, local: 'file:./local' },
+          scripts,
+        },
         'main.js': 'console.log("got", require("lib"), require("local"))',
-        'packages/lib/package.json': { name: 'lib', version: '1.0.0', main: 'built.js', scripts: { postinstall: 'cp source.js built.js' } },
+        'packages/lib/package.json': {
+          name: 'lib',
+          version: '1.0.0',
+          main: 'built.js',
+          scripts: { postinstall: 'cp source.js built.js' },
+        },
         'packages/lib/source.js': 'module.exports = 1',
         'local/package.json': { name: 'local', version: '1.0.0' },
         'local/index.js': 'module.exports = 1',
@@ -72,7 +86,10 @@ describe('workspaces and file: dependencies', () => {
       };
       const result = async () => {
         const { folder, steps } = await ready(user);
-        return [/got (.*)/.exec(folder.sh(`${program} test`).output)?.[1], steps.join().includes(' install ')];
+        return [
+          /got (.*)/.exec(folder.sh(`${program} test`).output)?.[1],
+          steps.join().includes(' install '),
+        ];
       };
       commit({});
       expect(await result()).to.deep.equal(['1 1', true]);
@@ -100,16 +117,18 @@ describe('a Cargo project', () => {
     const { stdout, stderr } = folder.sh('touch -t 200001010000 src/main.rs && cargo run');
     expect(stdout).to.equal('two');
     expect(stderr).to.include('Compiling app').and.not.include('Compiling dependency');
-    expect(folder.sh('find target -name "old*" -type f -perm -100').stdout).to.equal('');
+    expect(fs.existsSync(join(folder.path, 'target/debug/old'))).to.equal(false);
   });
 });
 
 describe('the starter policy, as it is', () => {
-  const passed = async (user) => (await firstRun(user)).map(({ counts, problems }) => [counts.passed, ...problems]);
+  const passed = async (user) =>
+    (await firstRun(user)).map(({ counts, problems }) => [counts.passed, ...problems]);
 
   it('counts ava and tape', async () => {
     const user = projectWith(`${CLASSIC}/.bin`);
-    const from = (name) => `require(${JSON.stringify(join(tools, CLASSIC, name, name === 'ava' ? 'entrypoints/main.cjs' : ''))})`;
+    const from = (name) =>
+      `require(${JSON.stringify(join(tools, CLASSIC, name, name === 'ava' ? 'entrypoints/main.cjs' : ''))})`;
     user.commit({
       'a/package.json': { scripts: { test: 'ava --watch && echo linted' } },
       'a/test.js': `const test = ${from('ava')}; test('one', (t) => t.pass()); test('two', (t) => t.pass());`,
@@ -141,8 +160,10 @@ describe('the starter policy, as it is', () => {
     user.sandbox.env.UV_OFFLINE = '1';
     user.write({
       '.gitignore': '.venv\n',
-      'pyproject.toml': '[project]\nname = "app"\nversion = "1"\nrequires-python = ">=3.9"\n[dependency-groups]\ntests = []\n',
-      'test_app.py': 'import os, sys, unittest\nclass App(unittest.TestCase):\n    def test_venv(self):\n        assert sys.prefix == os.path.abspath(".venv")\n',
+      'pyproject.toml':
+        '[project]\nname = "app"\nversion = "1"\nrequires-python = ">=3.9"\n[dependency-groups]\ntests = []\n',
+      'test_app.py':
+        'import os, sys, unittest\nclass App(unittest.TestCase):\n    def test_venv(self):\n        assert sys.prefix == os.path.abspath(".venv")\n',
     });
     mustRun(user, 'uv lock');
     user.commit();

@@ -27,6 +27,7 @@ describe('the kept checkout', () => {
     expect(newest.trackedFiles).to.deep.equal(['.gitignore', 'a.txt', 'deps.lock']);
     expect(newest.lockfiles).to.have.keys('deps.lock');
     expect(fs.statSync(dirname(newest.dir)).mode & 0o777).to.equal(0o700);
+    expect(newest.dir).not.to.include('/.');
 
     const older = await ready(user, {}, { commit: first });
     expect(filesIn(older.folder)).to.deep.equal(FILES);
@@ -89,7 +90,11 @@ describe('the kept checkout', () => {
 
   it('serves SHA-256, and reftable where git has it', async () => {
     const hasReftable = new Sandbox().folder('probe').sh('git init --ref-format=reftable').code === 0;
-    const user = project('project', '--object-format=sha256', ...(hasReftable ? ['--ref-format=reftable'] : []));
+    const user = project(
+      'project',
+      '--object-format=sha256',
+      ...(hasReftable ? ['--ref-format=reftable'] : []),
+    );
     const { folder, dir } = await ready(user);
     expect(folder.git('rev-parse', 'main')).to.equal(user.git('rev-parse', 'HEAD'));
     expect(await changedTrackedFiles(dir)).to.deep.equal([]);
@@ -113,7 +118,7 @@ describe('the kept checkout', () => {
     'a link in place of the checkout': 'cd .. && rm -rf checkout && ln -s "$HOME" checkout',
     'a left lock': 'for d in ../checkout-state/*/ .git/; do touch "$d/index.lock"; done',
     'cut files': 'find ../checkout-state -type f -exec sh -c \'printf "{" > "$1"\' sh {} ";"',
-    'a deleted cache': 'rm -rf "$HOME/.cache"',
+    'a deleted cache': 'rm -rf "$HOME/.cache" "$HOME/tegate-hooks-cache"',
   };
   it('heals after any wreck', async () => {
     const user = project();
@@ -124,7 +129,7 @@ describe('the kept checkout', () => {
       expect(filesIn(folder), name).to.deep.equal(FILES);
       expect(folder.git('status', '--porcelain'), name).to.equal('');
     }
-    expect(fs.readdirSync(user.sandbox.home)).to.have.members(['.cache', '.gitconfig']);
+    expect(fs.readdirSync(user.sandbox.home)).to.have.members(['.cache', '.gitconfig', 'tegate-hooks-cache']);
   });
 
   it('gives no answer, with a log, for a commit that cannot be read', async () => {
@@ -142,7 +147,9 @@ describe('changedTrackedFiles', () => {
     const user = project();
     // Git itself takes this file for changed in every checkout.
     user.commit({ 'crlf.txt': 'a\r\n' });
-    user.write({ '.gitattributes': 'crlf.txt text\n' }).sh('git add .gitattributes && git commit -m Attributes');
+    user
+      .write({ '.gitattributes': 'crlf.txt text\n' })
+      .sh('git add .gitattributes && git commit -m Attributes');
     const cases = {
       'touch a.txt crlf.txt new.txt; git config core.hooksPath x; git checkout -q -b topic': [],
       'printf owt > a.txt': ['a.txt'],
@@ -164,7 +171,11 @@ describe('copy', () => {
   it('takes ignored files before setup, and never replaces a committed one', async () => {
     const user = project().write({ '.env': 'secret', 'out/[a]/key': 'key', 'out/no': '', 'a.txt': 'edited' });
     const policy = { copy: ['.env*', 'out/', '!out/no', 'a.txt', 'absent'], setup: 'test -f .env' };
-    expect(filesIn((await ready(user, policy)).folder)).to.deep.equal({ ...FILES, '.env': 'secret', 'out/[a]/key': 'key' });
+    expect(filesIn((await ready(user, policy)).folder)).to.deep.equal({
+      ...FILES,
+      '.env': 'secret',
+      'out/[a]/key': 'key',
+    });
     user.write({ '.env': 'newer', 'out/[a]/key': null });
     expect(filesIn((await ready(user, policy)).folder)).to.deep.equal({ ...FILES, '.env': 'newer' });
   });
@@ -181,7 +192,9 @@ describe('copy', () => {
     user.sh('ln -s "$HOME" link && git add link && git commit -m Link && rm link');
     user.write({ 'link/key': '' });
     for (const entry of ['../outside.txt', 'link/key']) {
-      expect((await checkOut(user, { copy: [entry] })).problem.message).to.include('leads out of the repository');
+      expect((await checkOut(user, { copy: [entry] })).problem.message).to.include(
+        'leads out of the repository',
+      );
     }
   });
 });
@@ -197,9 +210,13 @@ describe('pruneCheckouts', () => {
     }
     fs.renameSync(join(sandbox.root, 'moved'), join(sandbox.root, 'elsewhere'));
     fs.mkdirSync(join(caches.reviewed, 'review'));
-    for (const name of ['idle', 'reviewed']) new Folder(sandbox, caches[name]).sh('touch -t 200001010000 . check* repo*');
+    for (const name of ['idle', 'reviewed'])
+      new Folder(sandbox, caches[name]).sh('touch -t 200001010000 . check* repo*');
     await withCacheOf(sandbox, pruneCheckouts);
-    expect(Object.keys(caches).filter((name) => fs.existsSync(caches[name]))).to.deep.equal(['used', 'reviewed']);
+    expect(Object.keys(caches).filter((name) => fs.existsSync(caches[name]))).to.deep.equal([
+      'used',
+      'reviewed',
+    ]);
     expect((await checkOut(sandbox.folder('elsewhere'))).ready).to.equal(true);
   });
 });

@@ -82,7 +82,9 @@ describe('setup', () => {
   });
 
   it('needs no package manager where there is nothing to install', async () => {
-    expect((await ready(project({ 'package.json': { scripts: { prepare: 'husky' } } }))).steps).to.deep.equal([]);
+    expect((await ready(project({ 'package.json': { scripts: { prepare: 'husky' } } }))).steps).to.deep.equal(
+      [],
+    );
   });
 });
 

@@ -32,7 +32,9 @@ describe('submodules in the kept checkout', () => {
     linked.write({ 'my lib/lib.txt': 'uncommitted' });
 
     const { folder, dir } = await ready(user, {}, { commit });
-    expect(folder.sh('cat "my lib/lib.txt" "my lib/inner/inner.txt"; ls "my lib/inner"').stdout).to.equal('twotwoinner.txt\n');
+    expect(folder.sh('cat "my lib/lib.txt" "my lib/inner/inner.txt"; ls "my lib/inner"').stdout).to.equal(
+      'twotwoinner.txt\n',
+    );
     expect(folder.git('status', '--porcelain')).to.equal('');
     expect(folder.sh('git submodule update --init --recursive').code).to.equal(0);
     expect(await changedTrackedFiles(dir)).to.deep.equal([]);
@@ -46,7 +48,9 @@ describe('submodules in the kept checkout', () => {
     user.git('rm', '-q', 'my lib');
     user.commit({ 'my lib/plain.txt': '' });
     expect(fs.readdirSync(join((await ready(user)).dir, 'my lib'))).to.deep.equal(['plain.txt']);
-    expect((await ready(user, {}, { commit: 'HEAD~' })).folder.read('my lib/inner/inner.txt')).to.equal('one');
+    expect((await ready(user, {}, { commit: 'HEAD~' })).folder.read('my lib/inner/inner.txt')).to.equal(
+      'one',
+    );
   });
 
   it('are fetched where the user has none, and left empty if that fails', async () => {

@@ -7,13 +7,12 @@ import { Folder } from '../../support/sandbox.ts';
 
 /** Runs `action` with the sandbox's cache folder as this process's own. */
 export async function withCacheOf(sandbox, action) {
-  const before = process.env.XDG_CACHE_HOME;
-  process.env.XDG_CACHE_HOME = join(sandbox.home, '.cache');
+  const before = { HOME: process.env.HOME, XDG_CACHE_HOME: process.env.XDG_CACHE_HOME ?? '' };
+  Object.assign(process.env, { HOME: sandbox.home, XDG_CACHE_HOME: join(sandbox.home, '.cache') });
   try {
     return await action();
   } finally {
-    if (before === undefined) delete process.env.XDG_CACHE_HOME;
-    else process.env.XDG_CACHE_HOME = before;
+    Object.assign(process.env, before);
   }
 }
 
@@ -49,6 +48,9 @@ export async function ready(...args) {
 
 /** The content of every file in a folder, but for its own `.git`. */
 export function filesIn(folder) {
-  const paths = folder.sh('find . -path ./.git -prune -o ! -type d -print').stdout.split('\n').filter(Boolean);
+  const paths = folder
+    .sh('find . -path ./.git -prune -o ! -type d -print')
+    .stdout.split('\n')
+    .filter(Boolean);
   return Object.fromEntries(paths.map((path) => [path.slice(2), folder.read(path)]));
 }

@@ -21,7 +21,9 @@ export function cargoProjects(files: ProjectFiles): CargoProject[] {
     .filter((folder) => mayBeProject(folder) && !isMember(folder))
     .map((folder) => {
       const manifests = folders.filter((other) => isWithin(folder, other));
-      const downloads = manifests.some((other) => /dependencies[\].]/.test(files.text(other, 'Cargo.toml')));
+      const downloads = manifests.some((other) =>
+        /dependencies(\.|\](\s|#.*\n)*[^\s#[])/.test(files.text(other, 'Cargo.toml')),
+      );
       return { folder, setup: downloads ? 'cargo fetch' : null };
     });
 }
