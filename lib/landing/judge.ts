@@ -1,4 +1,6 @@
 import { decide } from '../decision/decide.ts';
+import { fetchedNotes } from '../evidence/notes-remote.ts';
+import type { Statement } from '../evidence/statements.ts';
 import type { Decision } from '../model/decision.ts';
 import type { Landing } from '../model/landing.ts';
 import type { Repository } from '../system/repository.ts';
@@ -10,6 +12,8 @@ import { trustOfClone } from './trust.ts';
 export interface Judgement {
   landing: Landing;
   decision: Decision;
+  /** The published statements that it took into account. */
+  published?: Statement[];
 }
 
 export interface JudgeOptions extends Pick<LandingContext, 'withPaths' | 'inProgress'> {
@@ -33,13 +37,21 @@ export async function judgeAll(
     ? requests.filter(({ into }) => into && trust.isProtected(into))
     : requests;
   const context = { ...options, repository, files, trust, openEvidence: () => localEvidence(repository) };
+  const own = (await loadLandings(context, gated)).map((landing) => ({ landing, decision: decide(landing) }));
+  if (own.every(({ decision }) => decision.outcome === 'allow')) return own;
+
+  const fetched = fetchedNotes(repository);
+  const all =
+    fetched.size > 0 ? await (await import('./teammates.ts')).withTeammates(context, own, fetched) : own;
   const findForeign = foreignFinder(repository);
-  return (await loadLandings(context, gated)).map((landing) => {
-    const decision = decide(landing);
+  return all.map((judgement: Judgement, index) => {
+    const { landing, decision } = judgement;
     // Where commits came from only changes the advice for missing evidence, and may cost a look at the reflog.
-    if (!decision.reasons.some(({ blame }) => blame === 'no_answer')) return { landing, decision };
-    const informed = { ...landing, foreign: findForeign(landing.range) };
-    return { landing: informed, decision: informed.foreign.length > 0 ? decide(informed) : decision };
+    if (!decision.reasons.some(({ blame }) => blame === 'no_answer')) return judgement;
+    const foreign = findForeign((own[index]?.landing ?? landing).range);
+    if (foreign.length === 0) return judgement;
+    const informed = { ...landing, foreign };
+    return { ...judgement, landing: informed, decision: { ...decide(informed), labels: decision.labels } };
   });
 }
 
