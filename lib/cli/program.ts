@@ -5,6 +5,8 @@ import { GateError } from '../system/errors.ts';
 import { packageFile } from '../system/package-files.ts';
 import { EXIT } from './exit-codes.ts';
 
+const MANAGE_HOOKS_THEMSELVES = ['install', 'uninstall', 'demo'];
+
 /** Parses the arguments and runs one command, whose code is loaded only then. */
 export async function runProgram(argv: string[]): Promise<number> {
   let exitCode: number = EXIT.usage;
@@ -32,6 +34,7 @@ export async function runProgram(argv: string[]): Promise<number> {
       .description(summary)
       .addHelpText('after', examples(samples))
       .action(async (...args: unknown[]) => {
+        if (!MANAGE_HOOKS_THEMSELVES.includes(usage)) (await import('./mend-hooks.ts')).mendHooks();
         exitCode = await (await load())(...(args as never[]));
       });
   }

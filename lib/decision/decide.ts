@@ -63,7 +63,10 @@ function weigh(landing: Landing, head: RangeCommit, policy: Policy): Decision {
   const isEcho = ({ code, half }: Reason): boolean =>
     code.endsWith('_missing') && damage.some((reason) => reason.half === half);
   const reasons = [...damage, ...others.filter((reason) => reason.blame !== 'no_answer' || !isEcho(reason))];
-  reasons.sort((a, b) => BLAME_ORDER.indexOf(a.blame) - BLAME_ORDER.indexOf(b.blame));
+  // The first reason's next step is the one shown, and no approval helps while a rejection stands.
+  const rank = ({ blame, code }: Reason): number =>
+    code === 'review_rejected' ? 0 : BLAME_ORDER.indexOf(blame);
+  reasons.sort((a, b) => rank(a) - rank(b));
 
   const policyApproval = landing.policy.edit?.approval;
   const decision: Omit<Decision, 'labels'> = {

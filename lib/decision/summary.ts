@@ -17,17 +17,19 @@ export function describeReceipt(receipt: Receipt): string | null {
   return `${suite} passed ${counts.passed} of ${total} ${basis}${notes.length > 0 ? ` (${notes.join(', ')})` : ''}`;
 }
 
-/** The evidence that is there, in sentences. */
-export function describeEvidence({ receipts, chain, surface }: Decision): string[] {
+/** The evidence that is there, a sentence each, and whether it speaks for the commit. */
+export function listEvidence({ receipts, chain, surface }: Decision): { text: string; isGood: boolean }[] {
   const reviewers = new Set(chain?.flatMap(({ reviews }) => reviews.map(({ reviewer }) => reviewer)));
+  const excused = surface.excusedSuites.map(({ suite }) => suite);
   return [
-    ...receipts.flatMap((receipt) => describeReceipt(receipt) ?? []),
-    ...(surface.excusedSuites.length > 0
-      ? [`Not needed by this change: ${surface.excusedSuites.map(({ suite }) => suite).join(', ')}`]
-      : []),
-    ...(reviewers.size > 0 ? [`ACCEPT from ${[...reviewers].join(' and ')}`] : []),
-  ].map((sentence) => `${sentence}.`);
+    ...receipts.map((receipt) => ({ text: describeReceipt(receipt), isGood: isPass(receipt) })),
+    { text: excused.length > 0 && `Not needed by this change: ${excused.join(', ')}`, isGood: true },
+    { text: reviewers.size > 0 && `ACCEPT from ${[...reviewers].join(' and ')}`, isGood: true },
+  ].flatMap(({ text, isGood }) => (text ? [{ text: `${text}.`, isGood }] : []));
 }
+
+export const describeEvidence = (decision: Decision): string[] =>
+  listEvidence(decision).map(({ text }) => text);
 
 export function summarise(decision: Decision): string {
   const [first] = decision.reasons;

@@ -58,15 +58,18 @@ function faultReasons(landing: Landing, receipt: Receipt): Reason[] {
     ({ file, test, message }) =>
       `${test}${file ? ` (${file})` : ''}: ${message.trim().split('\n', 3).join(' ').slice(0, 300)}`,
   );
-  return faultsOf(receipt).map(({ code, outcome, message }, index) => ({
-    code,
-    blame: outcome,
-    half: 'tests',
-    message: `${receipt.suite}: ${message}`,
-    details: index === 0 ? firstFew(failures, DETAIL_LINES) : [],
-    log: receipt.logDigest ? receipt.suite : undefined,
-    next: outcome === 'bad' ? fixStep(landing) : stepFor(landing, 'run'),
-  }));
+  return faultsOf(receipt).map(({ code, outcome, message }, index) => {
+    const [headline = '', ...output] = message.split('\n');
+    return {
+      code,
+      blame: outcome,
+      half: 'tests',
+      message: `${receipt.suite}: ${headline}`,
+      details: [...output, ...(index === 0 ? firstFew(failures, DETAIL_LINES) : [])],
+      log: receipt.logDigest ? receipt.suite : undefined,
+      next: outcome === 'bad' ? fixStep(landing) : stepFor(landing, 'run'),
+    };
+  });
 }
 
 const approveStep = (landing: Landing): string => stepFor(landing, 'approve', '--reason "<why>"');

@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { runSuite } from '../../lib/suites/run-suite.ts';
 import { projectRoot } from '../support/sandbox.ts';
 import { runCase } from '../support/suite-cases.ts';
 import { medians, ms, report, timed, TOOLS } from './measure.ts';
@@ -58,13 +59,13 @@ export async function probes() {
       ...extra,
       ...Object.fromEntries(Array.from({ length: FILES }, (_, index) => file(index, tests))),
     };
-    const { folder, again } = await runCase({ run, files, path, env });
+    const { folder, request } = await runCase({ run, files, path, env });
     const bareEnv = { ...env, CI: 'true', PATH: [...path, folder.sandbox.env.PATH].join(':') };
     const times = await medians(3, {
       bare: () => timed(folder, ['sh', '-c', `${run} > ../bare.log 2>&1`], { env: bareEnv }),
       observed: async () => {
         const started = performance.now();
-        const { receipt } = await again();
+        const { receipt } = await runSuite(request);
         if (receipt.counts.passed !== total) throw new Error(JSON.stringify(receipt.problems));
         return performance.now() - started;
       },

@@ -1,7 +1,6 @@
-import { describeEvidence } from '../../decision/summary.ts';
+import { listEvidence } from '../../decision/summary.ts';
 import { logFile } from '../../evidence/layout.ts';
 import type { Judgement } from '../../landing/judge.ts';
-import { unique } from '../../model/collections.ts';
 import type { Decision } from '../../model/decision.ts';
 import { shortId } from '../../model/wording.ts';
 import type { Repository } from '../../system/repository.ts';
@@ -27,17 +26,9 @@ export function verdictWords(outcome: Decision['outcome'], { green, red, yellow 
 export function decisionLines(repository: Repository, decision: Decision, colors: Colors): string[] {
   const { green, red, yellow, dim, bold } = colors;
   const text = (line: string): string => printable(pasteable(line, repository));
-  const isAllGood = (sentence: string): boolean =>
-    !decision.reasons.some(({ message }) =>
-      decision.receipts.some(
-        ({ suite }) => sentence.startsWith(`${suite} `) && message.startsWith(`${suite}: `),
-      ),
-    );
-  const [next] = unique(decision.reasons.map((reason) => reason.next));
+  const next = decision.reasons[0]?.next;
   return [
-    ...describeEvidence(decision).map(
-      (sentence) => `  ${isAllGood(sentence) ? green('✓') : dim('·')} ${text(sentence)}`,
-    ),
+    ...listEvidence(decision).map((item) => `  ${item.isGood ? green('✓') : dim('·')} ${text(item.text)}`),
     ...decision.reasons.flatMap(({ blame, message, details = [], log }) => [
       `  ${blame === 'no_answer' ? yellow('?') : red('✗')} ${text(message)}`,
       ...details.map((detail) => `      ${text(detail)}`),

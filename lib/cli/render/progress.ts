@@ -6,6 +6,8 @@ import { stderr } from '../terminal.ts';
 import { clip } from './decision.ts';
 
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
+/** In a pipe, a step that is over sooner than this is not worth a line. */
+const PLAIN_SETTLE_MS = 500;
 /** Often enough that an agent's shell does not take the wait for a hang. */
 const PLAIN_REPEAT_MS = 15_000;
 
@@ -14,6 +16,7 @@ export class ProgressLine {
   private readonly startedAt = Date.now();
   private shown = '';
   private shownAt = 0;
+  private step = { name: '', since: 0 };
 
   constructor(
     private readonly repository: Repository,
@@ -23,18 +26,25 @@ export class ProgressLine {
   update(): void {
     const elapsed = Date.now() - this.startedAt;
     const text = printable(this.describe());
-    if (stderr.isTerminal) {
-      const spinner = SPINNER[Math.floor(elapsed / 100) % SPINNER.length] ?? '';
-      const body = clip(`${Math.floor(elapsed / 1000)}s  ${text}`, (process.stderr.columns || 80) - 3);
-      const line = `${stderr.colors.cyan(spinner)} ${body}`;
-      if (line !== this.shown) process.stderr.write(`\r\x1b[2K${line}`);
-      this.shown = line;
-      return;
-    }
-    const step = text.replace(/\d+/g, '');
-    if (step === this.shown && elapsed - this.shownAt < PLAIN_REPEAT_MS) return;
+    if (stderr.isTerminal) this.redraw(text, elapsed);
+    else this.append(text, elapsed);
+  }
+
+  private redraw(text: string, elapsed: number): void {
+    const spinner = SPINNER[Math.floor(elapsed / 100) % SPINNER.length] ?? '';
+    const body = clip(`${Math.floor(elapsed / 1000)}s  ${text}`, (process.stderr.columns || 80) - 3);
+    const line = `${stderr.colors.cyan(spinner)} ${body}`;
+    if (line !== this.shown) process.stderr.write(`\r\x1b[2K${line}`);
+    this.shown = line;
+  }
+
+  private append(text: string, elapsed: number): void {
+    const name = text.replace(/\d+/g, '');
+    if (name !== this.step.name) this.step = { name, since: elapsed };
+    const isNews = name !== this.shown && (!this.shown || elapsed - this.step.since >= PLAIN_SETTLE_MS);
+    if (!isNews && elapsed - this.shownAt < PLAIN_REPEAT_MS) return;
     stderr.print(`tegate: ${text}`);
-    [this.shown, this.shownAt] = [step, elapsed];
+    [this.shown, this.shownAt] = [name, elapsed];
   }
 
   clear(): void {
