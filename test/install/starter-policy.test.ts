@@ -113,6 +113,19 @@ describe('the starter policy', () => {
       `it-s-x auto: (cd './it'\\''s $(x)' && go test ./...)`,
       'core auto: (cd ./core && cargo test --workspace --no-fail-fast)',
     ],
+    'a script that hands over': [
+      { ...scripts('cd web && npm test'), 'web/package.json': { scripts: { test: 'jest' } } },
+      'web auto: (cd ./web && npm test)',
+    ],
+    'nested Python projects': [
+      { ...PYTEST, 'tests/requirements.txt': '', 'sub/setup.py': '', 'sub/test_b.py': 'import pytest' },
+      `unit auto: ${VENV} pytest --ignore=sub`,
+      `sub auto: (cd ./sub && ${VENV} pytest)`,
+    ],
+    'a stray Python helper': [
+      { ...scripts('jest'), 'tools/test_server.py': 'serve()' },
+      'unit auto: npm test',
+    ],
     Django: [
       { 'manage.py': '', 'app/tests.py': '', 'requirements.txt': 'django' },
       `unit exit-code: ${VENV} python3 manage.py test`,

@@ -34,7 +34,7 @@ export async function detectPolicy(root: string, env: NodeJS.ProcessEnv): Promis
   const projects = detectProjects(files);
   const found = [
     ...projects.node.flatMap((project) => nodeSuites(files, project)),
-    ...projects.python.map((project) => pythonSuite(files, project)),
+    ...projects.python.map((project) => pythonSuite(files, project, projects.python)),
     ...projects.go.map(goSuite),
     ...projects.cargo.flatMap((project) => cargoSuites(files, project)),
   ];

@@ -1,14 +1,16 @@
-import type { NodePackage, NodeProject } from '../../suites/checkout/projects/node.ts';
-import { mayBeProject, type ProjectFiles } from '../../suites/checkout/projects/project-files.ts';
+import { posix } from 'node:path';
+import { readPackage, type NodePackage, type NodeProject } from '../../suites/checkout/projects/node.ts';
+import { isSample, mayBeProject, type ProjectFiles } from '../../suites/checkout/projects/project-files.ts';
 import type { DetectedSuite } from './detected-suite.ts';
 import { recogniseRunner } from './recognise-runner.ts';
 import { reachedSteps, stepsOf, stepsOfScript, withoutCalls } from './script-steps.ts';
 import { testCommand } from './test-command.ts';
 
 const TEST_SCRIPTS = ['test', 'test:unit', 'test:ci', 'test:run', 'tests', 'unit', 'spec'];
-const DOES_NOTHING = /^(echo\b[^|;]*(; *exit \d)?|exit \d+|true|:)$/;
+const DOES_NOTHING = /^(echo\b[^|;&]*(; *exit \d)?|exit \d+|true|:)$/;
 const RUNS_WORKSPACES =
   /\b(turbo|lerna|nx|wsrun)\b|\byarn workspaces?\b|\bpnpm\b.* (-r|--recursive|--filter|-F)\b|\bnpm\b.* (--workspaces?|-ws?)\b/;
+const OTHER_FOLDER = /(?:\bcd|--prefix|--cwd|--dir|-C)[ =](\.?\/?\w[\w./-]*)/g;
 // A task runner's cache would replay an old run, and Turborepo hides the probes' variables from its tasks.
 const TASK_RUNNERS: [RegExp, Record<string, string>][] = [
   [/\bturbo\b/, { TURBO_ENV_MODE: 'loose', TURBO_FORCE: 'true' }],
@@ -18,10 +20,17 @@ const TASK_RUNNERS: [RegExp, Record<string, string>][] = [
 export function nodeSuites(files: ProjectFiles, project: NodeProject): DetectedSuite[] {
   const [top] = suiteOf(files, project, project);
   const members = project.members
-    .filter(({ folder }) => mayBeProject(folder) || /^(tests?|specs?)(\/[^/]+)?$/.test(folder))
+    .filter(({ folder }) => !isSample(folder))
     .flatMap((member) => suiteOf(files, project, member));
   if (!top) return members;
   const steps = testSteps(project).join('\n');
+  // A script that only hands over to packages with suites of their own would run their tests twice.
+  const handsOver = [...steps.matchAll(OTHER_FOLDER)].some(
+    ([, name = '']) =>
+      mayBeProject(posix.join(project.folder, name)) &&
+      testScript(readPackage(files, posix.join(project.folder, name)).scripts),
+  );
+  if (handsOver && !top.tool) return members;
   if (!RUNS_WORKSPACES.test(steps) || members.length === 0) return [top];
   // One command can stand for the members only if a probe sees each of them as it is.
   const probed = members.every(

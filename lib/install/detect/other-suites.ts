@@ -1,12 +1,16 @@
 import type { CargoProject } from '../../suites/checkout/projects/cargo.ts';
 import type { GoModule } from '../../suites/checkout/projects/go.ts';
-import type { ProjectFiles } from '../../suites/checkout/projects/project-files.ts';
+import { isWithin, relativeTo, type ProjectFiles } from '../../suites/checkout/projects/project-files.ts';
 import type { PythonProject } from '../../suites/checkout/projects/python.ts';
 import { shellQuote } from '../../system/text.ts';
 import type { DetectedSuite } from './detected-suite.ts';
 import { makeRecipes, recogniseRunner, UNRECOGNISED } from './recognise-runner.ts';
 
-export function pythonSuite(files: ProjectFiles, project: PythonProject): DetectedSuite {
+export function pythonSuite(
+  files: ProjectFiles,
+  project: PythonProject,
+  all: PythonProject[],
+): DetectedSuite {
   const { folder, installed, usesPytest, tests } = project;
   const inVenv = project.setup ? 'PATH="$PWD/.venv/bin:$PATH" ' : '';
   // What is not installed has to be found in the checkout, ahead of any copy that the machine has.
@@ -18,12 +22,11 @@ export function pythonSuite(files: ProjectFiles, project: PythonProject): Detect
   // pytest runs unittest's tests too, and counts them.
   const hasPytest = installed ? project.setup?.endsWith(' pytest') : files.findProgram('pytest');
   if (usesPytest || (hasPytest && tests.some((path) => !/(^|\/)tests\.py$/.test(path)))) {
-    return {
-      ...suite,
-      runner: 'auto',
-      tool: 'pytest',
-      run: inVenv + (installed ? 'python3 -m pytest' : 'pytest'),
-    };
+    const ignored = all
+      .filter((other) => other !== project && isWithin(folder, other.folder))
+      .map((other) => ` --ignore=${shellQuote(relativeTo(folder, other.folder))}`);
+    const run = inVenv + (installed ? 'python3 -m pytest' : 'pytest') + ignored.join('');
+    return { ...suite, runner: 'auto', tool: 'pytest', run };
   }
   const start = tests
     .map((path) => /^(tests?)\//.exec(path)?.[1])

@@ -1,4 +1,5 @@
 import picomatch from 'picomatch';
+import { parse } from 'unbash';
 
 type Scripts = Record<string, string>;
 
@@ -6,11 +7,19 @@ const CALL =
   /\b(?:npm|pnpm|yarn|bun)(?: -s| --silent)?(?: run(?:-script)?)?(?: -s| --silent)? ([\w:.-]+)|\bnode --run ([\w:.-]+)/g;
 const RUN_MANY = /\b(?:run-[sp]|npm-run-all2?|concurrently) (.*)/;
 
-/** The commands of an `a && b` chain. A quoted `&&` is part of its command. */
-export const stepsOf = (script: string): string[] =>
-  (script.match(/(?:"(?:\\.|[^"\\])*"|'[^']*'|\([^()]*\)|&(?!&)|[^&])+/g) ?? [])
-    .map((step) => step.replace(/^&/, '').trim())
-    .filter(Boolean);
+/** The commands of an `a && b` chain. Any other script is one step, since its parts mean nothing apart. */
+export function stepsOf(script: string): string[] {
+  const [first, ...others] = parse(script).commands;
+  if (
+    first?.command.type !== 'AndOr' ||
+    first.background ||
+    others.length > 0 ||
+    first.command.operators.includes('||')
+  ) {
+    return first ? [script.trim()] : [];
+  }
+  return first.command.commands.map(({ pos, end }) => script.slice(pos, end));
+}
 
 /** A script with the `pre` and `post` scripts that run around it. */
 export const stepsOfScript = (scripts: Scripts, name: string): string[] =>

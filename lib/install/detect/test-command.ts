@@ -32,8 +32,9 @@ export function testCommand(
   const spellOutStep = (step: string, above: string[]): string[] => {
     const called = calledScripts(scripts, step).filter((each) => !above.includes(each));
     if (!needsMending(called.flatMap((each) => stepsOfScript(scripts, each)))) return [mend(step)];
-    const [, before, after] = (called.length === 1 && LONE_CALL.exec(step)) || [];
-    return called.map((each) => spellOut(each, above, before, after));
+    if (/^(run-[sp]|npm-run-all)/.test(step)) return called.map((each) => spellOut(each, above));
+    const [, before, after] = (called.length === 1 && !/[;|]/.test(step) && LONE_CALL.exec(step)) || [];
+    return before === undefined ? [step] : called.map((each) => spellOut(each, above, before, after));
   };
   const spellOut = (script: string, above: string[], before = '', after = ''): string =>
     chain(
@@ -49,7 +50,12 @@ export function testCommand(
   if (!needsMending(steps)) return call;
   const [last = '', earlier] = [steps.at(-1), steps.slice(0, -1)];
   // A package manager hands further arguments to the script's last command.
-  if (mend(last) === `${last} --tap` && !scripts[`post${name}`] && !needsMending(earlier)) {
+  if (
+    /^ava\b[^;|&]*$/.test(last) &&
+    mend(last) === last.replace('ava', 'ava --tap') &&
+    !scripts[`post${name}`] &&
+    !needsMending(earlier)
+  ) {
     return `${call}${project.manager === 'npm' ? ' --' : ''} --tap`;
   }
   return withLocalPrograms(project, folder, spellOut(name, []));
@@ -68,10 +74,8 @@ function mended(step: string, asTap: boolean): string {
   const once = (WATCHES.test(step) ? withoutWatch(step) : step).replace(UPLOAD, '');
   if (!asTap) return once;
   const plain = once.replace(TAP_FORMATTER, '');
-  if (program('ava').test(plain) && !/ (--tap|-t)\b/.test(plain)) return `${plain} --tap`;
-  return program('tap').test(plain) && !/ (--reporter|-R)[ =]?tap\b/.test(plain)
-    ? `${plain} --reporter=tap`
-    : plain;
+  if (/ (--tap|-t|(--reporter|-R)[ =]?tap)\b/.test(plain)) return plain;
+  return plain.replace(program('ava'), '$& --tap').replace(program('tap'), '$& --reporter=tap');
 }
 
 // `npm exec --call` would do, but it breaks any `npx` inside the command.

@@ -64,13 +64,17 @@ export async function planSetup(
   // A command that only starts a script is judged by that script.
   const text = [command, ...named.map((path) => files.text('.', path))].join('\n');
   const sources = [...named, ...copiedSources(projects), ...(COPIES_PYTHON_SOURCES.test(text) ? ['.'] : [])];
-  const compiles =
-    projects.python.length > 0 || projects.node.some(({ folder }) => files.has(folder, 'binding.gyp'));
+  const compiled = [
+    ...projects.python.filter(({ compiles }) => compiles),
+    ...projects.node
+      .flatMap((project) => [project, ...project.members])
+      .filter(({ folder }) => files.has(folder, 'binding.gyp')),
+  ];
   const inputs = entries.filter(
     ({ path }) =>
       MANIFEST.test(path) ||
       LOCKFILE.test(path) ||
-      (compiles && NATIVE_SOURCE.test(path)) ||
+      compiled.some(({ folder }) => isWithin(folder, path) && NATIVE_SOURCE.test(path)) ||
       sources.some((source) => isWithin(source, path)),
   );
   const copiedInputs = copied

@@ -5,9 +5,11 @@ import { parse as parseYaml } from 'yaml';
 import { decodeText } from '../../../system/decode.ts';
 import { shellQuote } from '../../../system/text.ts';
 
-// Folders whose manifests are test data, samples or other people's code.
-const NOT_A_PROJECT =
-  /(^|\/)(\.[^/]+|_*(test[-_]?)?(fixtures?|mocks?|data|cases?)_*|tests?|__tests__|specs?|examples?|samples?|demos?|templates?|playgrounds?|bench(es|marks?)?|fuzz|docs?|website|node_modules|vendor|third[-_]?party|dist)(\/|$)/i;
+const SAMPLE =
+  /(^|\/)(\.[^/]+|_*(test[-_]?)?(fixtures?|mocks)_*|test[-_]?data|examples?|samples?|demos?|playgrounds?|node_modules|vendor|third[-_]?party)(\/|$)/i;
+// A manifest here serves the documentation or the benchmarks, or is the input of a test.
+const SIDE_PROJECT =
+  /(^|\/)((templates?|bench(es|marks?)?|perf(-[^/]+)?|fuzz|docs?|website|dist)(\/|$)|(tests?|__tests__|specs?)\/)/i;
 
 /** The files of a repository, for finding the projects in it. A folder is a relative path; the top is `.`. */
 export class ProjectFiles {
@@ -66,7 +68,10 @@ export class ProjectFiles {
   }
 }
 
-export const mayBeProject = (folder: string): boolean => folder === '.' || !NOT_A_PROJECT.test(folder);
+/** Whether a folder holds test data, examples or other people's code. */
+export const isSample = (folder: string): boolean => SAMPLE.test(folder);
+
+export const mayBeProject = (folder: string): boolean => !isSample(folder) && !SIDE_PROJECT.test(folder);
 
 export const isWithin = (folder: string, path: string): boolean =>
   folder === '.' || path === folder || path.startsWith(`${folder}/`);

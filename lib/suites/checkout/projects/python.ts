@@ -1,5 +1,5 @@
 import { shellQuote } from '../../../system/text.ts';
-import { dig, isWithin, mayBeProject, strings, table, type ProjectFiles } from './project-files.ts';
+import { dig, isSample, isWithin, mayBeProject, strings, table, type ProjectFiles } from './project-files.ts';
 
 export interface PythonProject {
   folder: string;
@@ -7,6 +7,8 @@ export interface PythonProject {
   /** Whether setup installs the project and its dependencies into `.venv`. */
   installed: boolean;
   usesPytest: boolean;
+  /** Whether installing it compiles sources. */
+  compiles: boolean;
   /** Relative to the folder. */
   tests: string[];
 }
@@ -14,8 +16,7 @@ export interface PythonProject {
 const MANIFESTS = ['pyproject.toml', 'setup.py', 'setup.cfg', 'requirements.txt', 'Pipfile'];
 const TEST_GROUPS = ['test', 'tests', 'testing', 'dev'];
 const TEST_FILE = /(^|\/)(test_[^/]*|[^/]*_test|tests)\.py$/;
-const SAMPLE =
-  /(^|\/)(\.[^/]+|_*fixtures?_*|testdata|examples?|samples?|templates?|node_modules|vendor|third[-_]?party)\//;
+const NATIVE_BUILD = /ext.modules|maturin|scikit.build|meson|cython|setuptools.rust/i;
 const REQUIREMENTS =
   /^((dev|tests?)[-_]requirements|requirements([-_/](dev|tests?|testing))?|tests?\/requirements)\.txt$/;
 const NEW_VENV = 'python3 -m venv .venv';
@@ -23,22 +24,28 @@ const PIP_INSTALL = `${NEW_VENV} && .venv/bin/python -m pip install`;
 
 /** The projects that have tests. */
 export function pythonProjects(files: ProjectFiles): PythonProject[] {
-  const tests = files.paths.filter(
-    (path) => path.endsWith('.py') && TEST_FILE.test(path) && !SAMPLE.test(path),
-  );
+  const tests = files.paths.filter((path) => path.endsWith('.py') && TEST_FILE.test(path) && !isSample(path));
   if (tests.length === 0) return [];
-  const declared = files.foldersWith(...MANIFESTS).filter(mayBeProject);
+  const declared = files
+    .foldersWith(...MANIFESTS)
+    .filter((folder) => mayBeProject(folder) && !/(^|\/)tests?$/.test(folder));
   // One environment serves all members of a uv workspace.
   const workspaces = declared.filter((folder) => isUvWorkspace(files.data(folder, 'pyproject.toml')));
   const folders = declared.filter(
     (folder) => !workspaces.some((top) => top !== folder && isWithin(top, folder)),
   );
-  const owners = new Set(tests.map((path) => folders.findLast((folder) => isWithin(folder, path)) ?? '.'));
+  const owners = new Set(
+    tests.flatMap((path) => {
+      const owner = folders.findLast((folder) => isWithin(folder, path));
+      // With no manifest, a name is too little: another language's project may have a `test_server.py`.
+      return owner ?? (/^\s*(async )?def test/m.test(files.text('.', path)) ? '.' : []);
+    }),
+  );
   return [...owners].sort().map((folder) => describe(files, folder));
 }
 
 function describe(files: ProjectFiles, folder: string): PythonProject {
-  const own = files.below(folder).filter((path) => !SAMPLE.test(path));
+  const own = files.below(folder).filter((path) => !isSample(path));
   const tests = own.filter((path) => TEST_FILE.test(path));
   const declarations = [...MANIFESTS, ...own.filter((path) => REQUIREMENTS.test(path))];
   const usesPytest =
@@ -49,7 +56,14 @@ function describe(files: ProjectFiles, folder: string): PythonProject {
     );
   const install = managedSetup(files, folder) ?? pipSetup(files, folder, own);
   const pytestAlone = usesPytest ? `(pytest --version || (${PIP_INSTALL} pytest))` : null;
-  return { folder, setup: install ?? pytestAlone, installed: install !== null, usesPytest, tests };
+  return {
+    folder,
+    setup: install ?? pytestAlone,
+    installed: install !== null,
+    usesPytest,
+    compiles: NATIVE_BUILD.test(manifestText(files, folder)),
+    tests,
+  };
 }
 
 /** For a project that uv, Poetry or pipenv manages. */
@@ -94,8 +108,8 @@ function pipSetup(files: ProjectFiles, folder: string, own: string[]): string | 
     files.has(folder, 'setup.py') || Boolean(dig(pyproject, 'project') ?? dig(pyproject, 'build-system'));
   const needsItself =
     ['scripts', 'entry-points'].some((key) => dig(pyproject, 'project', key)) ||
-    /install_requires(?!\s*=\s*\[\s*\])|entry_points|ext_modules|maturin|scikit.build|meson|version.file|write_to/.test(
-      MANIFESTS.map((name) => files.text(folder, name)).join('\n'),
+    [NATIVE_BUILD, /install_requires(?!\s*=\s*\[\s*\])|entry_points|version.file|write_to/].some((sign) =>
+      sign.test(manifestText(files, folder)),
     ) ||
     own.some(
       (path) =>
@@ -115,6 +129,9 @@ function pipSetup(files: ProjectFiles, folder: string, own: string[]): string | 
     !needs.some((line) => line.includes('--hash')) && 'pytest',
   );
 }
+
+const manifestText = (files: ProjectFiles, folder: string): string =>
+  MANIFESTS.map((name) => files.text(folder, name)).join('\n');
 
 const words = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(' ');
 
