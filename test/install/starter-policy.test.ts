@@ -126,6 +126,14 @@ describe('the starter policy', () => {
       { ...scripts('jest'), 'tools/test_server.py': 'serve()' },
       'unit auto: npm test',
     ],
+    'a mocha from before the probe': [
+      { 'package.json': { scripts: { test: 'mocha -R dot' }, devDependencies: { mocha: '2.x' } } },
+      `unit tap: ${LOCAL} mocha --reporter tap`,
+    ],
+    'a jest from before the probe': [
+      { 'package.json': { scripts: { test: 'jest' }, devDependencies: { jest: '^22.4.3' } } },
+      'unit exit-code: npm test',
+    ],
     Django: [
       { 'manage.py': '', 'app/tests.py': '', 'requirements.txt': 'django' },
       `unit exit-code: ${VENV} python3 manage.py test`,
@@ -229,6 +237,7 @@ describe('the starter policy', () => {
       [{ 'package.json': library('mocha dist', { prepare: 'tsc' }) }, null],
       [{ 'package.json': { workspaces: ['p/*'], scripts: { build: 'x' } }, ...workspaces }, 'npm run build'],
       [{ 'package.json': { workspaces: ['p/*'] }, ...workspaces }, '(cd ./p/lib && npm run build)'],
+      [{ 'package.json': library('mocha dist', { postinstall: 'preconstruct dev' }) }, null],
     ];
     for (const [files, build] of builds) {
       expect((await starterOf(project(files))).build, JSON.stringify(files)).to.equal(build);

@@ -94,5 +94,7 @@ function named(suites: DetectedSuite[]): StarterSuite[] {
 
 function noteOn({ runner, tool }: DetectedSuite): string {
   if (!tool) return 'no test runner recognised: only the exit code counts, and tests are uncounted';
+  if (runner === 'exit-code')
+    return `${tool} is too old to observe: only the exit code counts, and tests are uncounted`;
   return runner === 'auto' ? tool : `${tool}, counted from its TAP output: weaker evidence than a probe's`;
 }

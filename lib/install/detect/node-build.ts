@@ -5,6 +5,9 @@ import { entryIsBuilt, testsUseOutput } from './uses-output.ts';
 import { testSteps } from './node-suites.ts';
 import { reachedSteps, stepsOf, stepsOfScript } from './script-steps.ts';
 
+// These point a package's entry files at its sources, which a build would undo.
+const LINKS_SOURCES = /\bpreconstruct dev\b| --stub\b/;
+
 /** The project's build, if its tests use what that makes. A needless one would cost time on every commit. */
 export function nodeBuild(files: ProjectFiles, project: NodeProject): string | null {
   const packages = [...dependenciesFirst(project.members), project];
@@ -31,6 +34,7 @@ function buildsItself(owner: NodePackage): boolean {
   const name = buildScript(owner);
   const installing = ['install', 'prepare'].flatMap((stage) => stepsOfScript(scripts, stage));
   const steps = [...testSteps(owner), ...reachedSteps(scripts, installing)];
+  if (steps.some((step) => LINKS_SOURCES.test(step))) return true;
   return name !== undefined && stepsOf(scripts[name] ?? '').every((step) => steps.includes(step));
 }
 

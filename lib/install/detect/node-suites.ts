@@ -10,6 +10,11 @@ const TEST_SCRIPTS = ['test', 'test:unit', 'test:ci', 'test:run', 'tests', 'unit
 const DOES_NOTHING = /^(echo\b[^|;&]*(; *exit \d)?|exit \d+|true|:)$/;
 const RUNS_WORKSPACES =
   /\b(turbo|lerna|nx|wsrun)\b|\byarn workspaces?\b|\bpnpm\b.* (-r|--recursive|--filter|-F)\b|\bnpm\b.* (--workspaces?|-ws?)\b/;
+// What serves the majors that are older than a runner's probe.
+const PROBES = [
+  { tool: 'mocha', since: 7, before: 'tap' },
+  { tool: 'jest', since: 27, before: 'exit-code' },
+] as const;
 const OTHER_FOLDER = /(?:\bcd|--prefix|--cwd|--dir|-C)[ =](\.?\/?\w[\w./-]*)/g;
 // A task runner's cache would replay an old run, and Turborepo hides the probes' variables from its tasks.
 const TASK_RUNNERS: [RegExp, Record<string, string>][] = [
@@ -63,5 +68,10 @@ function suiteOf(files: ProjectFiles, project: NodeProject, owner: NodePackage):
     folder,
     testSteps(owner).map((step) => withoutCalls(scripts, step)),
   );
-  return [{ kind: 'node', folder, run: testCommand(project, owner, name, found.runner === 'tap'), ...found }];
+  const version = /^[~^]?(\d+)\b/.exec(
+    { ...project.dependencies, ...owner.dependencies }[found.tool ?? ''] ?? '',
+  )?.[1];
+  const old = PROBES.find(({ tool, since }) => tool === found.tool && Number(version) < since);
+  const { tool, runner } = old ? { tool: `${old.tool} ${version}`, runner: old.before } : found;
+  return [{ kind: 'node', folder, run: testCommand(project, owner, name, runner === 'tap'), runner, tool }];
 }

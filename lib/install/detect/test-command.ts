@@ -7,6 +7,7 @@ import { calledScripts, reachedSteps, stepsOf, stepsOfScript } from './script-st
 const WATCHES = program('jest|vitest|_?mocha|ava|node|tsx|tap|react-scripts|craco');
 // These judge the day's advisories or a service's uptime, not the commit.
 const NEEDS_A_SERVICE = /^(npx )?((npm|pnpm|yarn)(@"[^"]*"|@\S+)? audit|aud|codecov|coveralls|snyk)\b[^;]*$/;
+const MOCHA = program('_?mocha');
 const UPLOAD = /\s*\|\s*(coveralls|codecov)\b[^|;]*$/;
 const TAP_FORMATTER = /\s*\|\s*(npx )?(tap-[\w-]+|faucet|tnyan|colortape)\b[^|;]*$/;
 // A call of one script: what stands before it (`nyc`, `TZ=UTC`), and the arguments that it hands on.
@@ -75,6 +76,7 @@ function mended(step: string, asTap: boolean): string {
   if (!asTap) return once;
   const plain = once.replace(TAP_FORMATTER, '');
   if (/ (--tap|-t|(--reporter|-R)[ =]?tap)\b/.test(plain)) return plain;
+  if (MOCHA.test(plain)) return `${plain.replace(/ (--reporter|-R)[ =]\S+/, '')} --reporter tap`;
   return plain.replace(program('ava'), '$& --tap').replace(program('tap'), '$& --reporter=tap');
 }
 

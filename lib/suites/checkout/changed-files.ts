@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { readFile } from 'node:fs/promises';
+import { lstat, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { validate } from '../../model/generated/checkout-state.js';
 import { withoutGitHookVariables } from '../../system/environment.ts';
@@ -50,7 +50,8 @@ export async function changesIn(tree: TreePlace): Promise<Change[]> {
 }
 
 async function holdsBlob(path: string, id: string): Promise<boolean> {
-  const bytes = await readFile(path).catch(() => null);
+  const isFile = (await lstat(path).catch(() => null))?.isFile();
+  const bytes = isFile && (await readFile(path).catch(() => null));
   if (!bytes) return false;
   const hash = createHash(id.length === 64 ? 'sha256' : 'sha1');
   return hash.update(`blob ${bytes.length}\0`).update(bytes).digest('hex') === id;

@@ -53,18 +53,24 @@ export async function openTree(place: TreePlace, source: Source): Promise<void> 
 /** Brings the tracked files of an open tree to its commit. */
 export async function checkOutTree(place: TreePlace, source: Source): Promise<Tree> {
   const gitDir = ownGitDir(place.dir, place.prefix);
-  const entries = await listEntries(place);
+  const [index, shapeFile] = [join(gitDir, 'index'), join(gitDir, 'shape')];
+  const isNew = !existsSync(index);
+  const restored = restoreTrackedFiles(place);
+  const listed = listEntries(place);
+  await Promise.allSettled([restored, listed]);
+  const [entries] = await Promise.all([listed, restored]);
   // Git leaves an unchanged file alone, even if it would now get other line endings or another filter.
   const shape = digestOfData([
     entries.files.filter(({ path }) => path.endsWith('.gitattributes')),
     source.settings.filter(([key]) => SHAPES_FILES.test(key)),
   ]);
-  const shapeFile = join(gitDir, 'shape');
   if (readIfPresent(shapeFile)?.toString() !== shape) {
-    rmSync(join(gitDir, 'index'), { force: true });
+    if (!isNew) {
+      for (const path of [shapeFile, index]) rmSync(path, { force: true });
+      await restoreTrackedFiles(place);
+    }
     writeFileSync(shapeFile, shape);
   }
-  await restoreTrackedFiles(place);
   return { ...place, source, ...entries };
 }
 
