@@ -3,6 +3,7 @@ import { globMatcher } from '../model/globs.ts';
 import type { Suite } from '../model/policy.ts';
 import type { OmissionGroup } from '../model/records.ts';
 import type { SuiteRequest } from './contract.ts';
+import { filesOfOthers } from './other-suites.ts';
 import { scriptsOf } from './package-scripts.ts';
 import type { RunContext } from './probes/runner.ts';
 import { runners } from './probes/runners.ts';
@@ -15,17 +16,10 @@ export async function unloadedFiles(
   tally: Tally,
 ): Promise<OmissionGroup[]> {
   const tested = testedFiles(context.trackedFiles, tally);
-  const isOwn = suite.files && globMatcher(suite.files);
-  const otherOwners = otherSuites.map((other) =>
-    globMatcher(other.files ?? pathArguments(other, suite, context.dir)),
-  );
-  const candidates = context.trackedFiles.filter(
-    (file) =>
-      !tested.has(file) &&
-      !tally.imported.has(file) &&
-      (isOwn?.(file) ?? !otherOwners.some((owns) => owns(file))),
-  );
-  const causes = isOwn ? null : await byConvention(suite, { ...context, candidates }, tested, tally);
+  const untested = context.trackedFiles.filter((file) => !tested.has(file) && !tally.imported.has(file));
+  const foreign = suite.files ? null : await filesOfOthers(suite, otherSuites, untested, context);
+  const candidates = untested.filter(suite.files ? globMatcher(suite.files) : (file) => !foreign?.has(file));
+  const causes = suite.files ? null : await byConvention(suite, { ...context, candidates }, tested, tally);
   return candidates.flatMap((file) => {
     const seen = tally.files.get(file);
     const excluded = seen?.loaded ? undefined : seen?.excluded;
@@ -62,25 +56,6 @@ function closest(file: string, namesakes: string[]): string[] {
   );
   const best = Math.max(...scores);
   return namesakes.filter((_, index) => scores[index] === best);
-}
-
-/** The paths that only another suite's command gives to its runner, as globs: `mocha test/integration`. */
-function pathArguments(other: Suite, own: Suite, dir: string): string[] {
-  const wordsOf = ({ run }: Suite): string[] =>
-    scriptsOf(run, dir)
-      .flatMap((script) => script.split(/[;&|]/))
-      .filter((command) => runners.some((runner) => runner.command?.test(command)))
-      .flatMap((command) =>
-        command
-          .replace(/--\S*(ignore|exclude)\S*?[ =]+\S+/gi, '')
-          .trim()
-          .split(/[\s'"]+/)
-          .slice(1),
-      );
-  const shared = new Set(wordsOf(own));
-  return wordsOf(other)
-    .filter((word) => /^\.?\/?[\w@*]/.test(word) && !shared.has(word))
-    .flatMap((word) => [word, posix.join(word, '**')]);
 }
 
 async function byConvention(

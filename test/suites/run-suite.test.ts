@@ -132,6 +132,8 @@ describe('runSuite', () => {
   });
 
   describe('real runners', () => {
+    const { TMPDIR } = process.env;
+    afterEach(() => (TMPDIR === undefined ? delete process.env.TMPDIR : (process.env.TMPDIR = TMPDIR)));
     const workspace = (name) => ({
       [`packages/${name}/package.json`]: { name, scripts: { test: 'mocha' } },
       [`packages/${name}/test/x.js`]: `it('x', () => {});`,
@@ -165,6 +167,18 @@ describe('runSuite', () => {
         files: { 'src/n.test.js': `require('node:test')('n', () => {});` },
         counts: '2/2/0/0',
         omissions: ['file_not_loaded'],
+      },
+      'a temporary folder with spaces and quotes': {
+        prepare: (folder) => {
+          mocha.prepare(folder);
+          process.env.TMPDIR = folder.sandbox.folder(`it's "tmp" $x`).path;
+        },
+        run: 'NODE_OPTIONS=--no-deprecation mocha',
+        counts: '2/2/0/0',
+      },
+      'a link to the node on PATH': {
+        run: 'mkdir bin && ln -s "$(command -v node)" bin/node && PATH=$PWD/bin:$PATH mocha',
+        counts: '2/2/0/0',
       },
       'two filters that complete each other': { run: 'mocha -g b1 && mocha -g b1 -i', counts: '2/2/0/0' },
       'a failure in one of two environments': {

@@ -38,6 +38,8 @@ describe('files that a run did not load', () => {
         { run: 'true', files: ['test/api/'] },
         { run: 'mocha test/db --ignore test/rest' },
         { run: 'eslint test' },
+        { run: 'playwright test' },
+        { run: 'node --test test' },
       ],
       ...missing('test/rest/a.js'),
     },

@@ -31,6 +31,52 @@ for (const major of [2, 3, 4, 5])
   describe(`vitest ${major}`, () =>
     suiteCases(js.vitestProject(modules(`vitest${major}`), node(24)), js.vitestCases));
 
+describe('features of the newest majors', () => {
+  const fail = `() => { throw new Error('broken'); }`;
+  const it = `const { it } = require('node:test');`;
+  suiteCases(js.nodeTestProject(node(26)), {
+    'node:test expectFailure, and a tag filter': {
+      run: 'node --test --experimental-test-tag-filter=x',
+      files: { [js.A]: `${it} it('a1', { expectFailure: true, tags: ['x'] }, ${fail});` },
+      counts: '3/0/0/1',
+      omissions: ['expected_failure', 'deselected'],
+    },
+    'node:test replays earlier passes': {
+      run: 'BAD=1 NODE_OPTIONS= $(node -p process.execPath) --test --test-rerun-failures=state.json; node --test --test-rerun-failures=state.json',
+      files: { [js.A]: `${it} it('a1', () => { if (process.env.BAD) throw new Error('flake'); });` },
+      counts: '3/1/0/2',
+      omissions: ['passed_on_retry', 'skipped_at_runtime'],
+    },
+  });
+  suiteCases(js.vitestProject(modules('vitest5'), node(24)), {
+    'vitest .only': {
+      run: 'vitest run --globals --allowOnly',
+      files: { [js.A]: `it.only('a1', () => {}); it('a2', ${fail});` },
+      counts: '4/3/0/0',
+      omissions: ['deselected'],
+    },
+    'a vitest tag filter': {
+      run: 'vitest run --tags-filter=x',
+      files: {
+        'vitest.config.mjs': `export default { test: { globals: true, tags: [{ name: 'x' }] } };`,
+        [js.A]: `it('a1', { tags: ['x'] }, () => {});`,
+      },
+      counts: '3/1/0/0',
+      omissions: ['deselected'],
+    },
+  });
+  suiteCases(js.jestProject(modules('jest30')), {
+    'a jest environment that skips a test': {
+      run: 'jest --env ./environment.cjs',
+      files: {
+        'environment.cjs': `module.exports = class extends require('jest-environment-node').TestEnvironment { async handleTestEvent({ name, test }) { if (name === 'test_start' && test.name === 'b1') test.mode = 'skip'; } };`,
+      },
+      counts: '2/1/0/1',
+      omissions: ['skipped_at_runtime'],
+    },
+  });
+});
+
 describe('wrappers', () => {
   suiteCases(
     { ...js.project('', modules('mocha10')), counts: '2/2/0/0' },

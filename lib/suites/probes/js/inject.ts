@@ -22,10 +22,11 @@ export function injectPreload(env: NodeJS.ProcessEnv, { workDir }: RunContext): 
 
   const preload = preloadOption(folder);
   const NODE_OPTIONS = `${preload} ${env.NODE_OPTIONS ?? ''}`.trim();
-  if (!env.PATH || !which.sync('node', { path: env.PATH, nothrow: true })) return { NODE_OPTIONS };
+  const node = env.PATH && which.sync('node', { path: env.PATH, nothrow: true });
+  if (!node) return { NODE_OPTIONS };
   const shim = shimFolder(folder);
   mkdirSync(shim);
-  const settings = `tegate_shim=${shellQuote(shim)} tegate_preload=${shellQuote(preload)}`;
+  const settings = `tegate_shim=${shellQuote(shim)} tegate_preload=${shellQuote(preload)} tegate_node=${shellQuote(node)}`;
   copyWithSettings('node-shim.sh', join(shim, 'node'), settings);
   return { NODE_OPTIONS, PATH: `${shim}${delimiter}${env.PATH}` };
 }
