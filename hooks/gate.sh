@@ -2,6 +2,10 @@
 # What the hooks that can refuse share.
 set +eu
 
+# Names this run of `git merge`.
+this_merge="$PPID $GIT_REFLOG_ACTION"
+allowed_merge=$tegate_dir/merge-allowed
+
 cannot_run() {
   printf 'tegate: refused, because the gate cannot run: %s.\nNext: %s\n' "$1" "$2" >&2
   exit 1
@@ -23,7 +27,3 @@ require_allow() {
     *) cannot_run "its runtime is damaged, or Node could not run it ($entry)" 'npx tegate-hooks install' ;;
   esac
 }
-
-# Names this run of `git merge`.
-this_merge="$PPID $GIT_REFLOG_ACTION"
-allowed_merge=$tegate_dir/merge-allowed

@@ -9,4 +9,7 @@ note_sources
 [ "$1" = amend ] && exit 0
 # The apply backend has not yet returned to the branch.
 [ -r "$git_dir/rebase-apply/head-name" ] && read -r ref <"$git_dir/rebase-apply/head-name"
-queue_commit
+for state in "$git_dir/rebase-merge" "$git_dir/rebase-apply"; do
+  [ -r "$state/onto" ] && read -r onto <"$state/onto"
+done
+queue_commit "onto=$onto"

@@ -8,7 +8,11 @@ while read -r _ commit ref; do
       # A merge writes ORIG_HEAD before it touches a file, and has named what it merges in GITHEAD_<id>.
       case $(export -p) in *' GITHEAD_'[0-9a-f]*) ;; *) continue ;; esac
       # shellcheck source=hooks/gate.sh
-      . "$tegate_dir/runtime/hooks/gate.sh"
+      command . "$tegate_dir/runtime/hooks/gate.sh"
+      if ! command -v require_allow >/dev/null; then
+        printf 'tegate: refused the merge: the runtime is damaged.\nNext: npx tegate-hooks install\n' >&2
+        exit 1
+      fi
       { true >"$allowed_merge"; } 2>/dev/null
       require_allow merge </dev/null || exit
       { printf '%s\n' "$this_merge" >"$allowed_merge"; } 2>/dev/null

@@ -33,10 +33,11 @@ note_sources() {
   make_folder sources && cat >>"$tegate_dir/queue/sources/$commit"
 }
 
+# Writes a ticket, with any further fields given, and ends the hook.
 queue_commit() {
   # shellcheck source=hooks/node.sh
   . "$tegate_dir/runtime/hooks/node.sh"
-  set -- "ref=$ref" "worktree=$PWD" "PATH=$PATH" "TEGATE_BUILDER=$TEGATE_BUILDER"
+  set -- "$@" "ref=$ref" "worktree=$PWD" "PATH=$PATH" "TEGATE_BUILDER=$TEGATE_BUILDER"
   while read -r marker _; do
     eval "set -- \"\$@\" \"$marker=\$$marker\""
   done <"$tegate_dir/runtime/hooks/markers.txt"
@@ -44,6 +45,9 @@ queue_commit() {
     printf 'tegate: could not queue %.10s.\nNext: npx tegate-hooks run\n' "$commit" >&2
   elif [ -z "$node" ]; then
     printf 'tegate: queued %.10s, but found no Node to start the work.\nNext: npx tegate-hooks install\n' "$commit" >&2
+  elif [ -n "$CODEX_SANDBOX_NETWORK_DISABLED" ]; then
+    # A worker in that sandbox could only fail. The agent hook starts one outside it.
+    printf 'tegate: queued %.10s for tests and review, which start outside this sandbox.\n' "$commit" >&2
   else
     printf 'tegate: queued %.10s for tests and review.\n' "$commit" >&2
     start_worker

@@ -13,7 +13,7 @@ export interface Ticket {
   writtenAt: number;
   /** False while it is being written, or if it is damaged. */
   isWhole: boolean;
-  /** `ref`, `worktree`, and the variables `PATH`, `TEGATE_BUILDER` and the agents' markers. */
+  /** `ref`, `worktree`, a rebase's `onto`, an agent hook's `agent`, and the variables `PATH`, `TEGATE_BUILDER` and the agents' markers. */
   fields: Record<string, string | undefined>;
 }
 
