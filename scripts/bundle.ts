@@ -1,6 +1,6 @@
 import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
-import { build, transform, type BuildOptions } from 'esbuild';
+import { build, transform, type BuildOptions, type TransformOptions } from 'esbuild';
 import { globSync } from 'tinyglobby';
 
 const common = {
@@ -12,29 +12,36 @@ const common = {
   logLevel: 'warning',
 } satisfies BuildOptions;
 
-/**
- * Bundles the entry points into chunks that load on demand, and returns the input files.
- * esbuild splits only ES modules, but Node starts CommonJS faster, so each chunk is converted afterwards.
- */
+const asCommonJs = {
+  format: 'cjs',
+  minify: true,
+  supported: { 'dynamic-import': false },
+  define: { 'import.meta.dirname': '__dirname', 'import.meta.url': '__filename' },
+} satisfies TransformOptions;
+
+const intoLib = { ...common, outdir: 'dist/lib', outExtension: { '.js': '.cjs' } } satisfies BuildOptions;
+
+/** Someone waits for these on every push and merge, and one file loads faster than many chunks. */
+const GATE_ENTRIES = ['lib/cli/entries/pre-push.ts', 'lib/cli/entries/merge.ts'];
+
+/** Each of these functions returns the files that went into its bundles. */
+export async function bundleGates(): Promise<string[]> {
+  const { metafile } = await build({ ...intoLib, ...asCommonJs, entryPoints: GATE_ENTRIES });
+  return Object.keys(metafile.inputs);
+}
+
+/** esbuild splits only ES modules, but Node starts CommonJS faster, so each chunk is converted afterwards. */
 export async function bundleCommands(): Promise<string[]> {
   const { outputFiles, metafile } = await build({
-    ...common,
-    entryPoints: globSync('lib/cli/entries/*.ts'),
-    outdir: 'dist/lib',
-    outExtension: { '.js': '.cjs' },
+    ...intoLib,
+    entryPoints: globSync('lib/cli/entries/*.ts', { ignore: GATE_ENTRIES }),
     format: 'esm',
     splitting: true,
     write: false,
   });
   mkdirSync('dist/lib', { recursive: true });
   const convert = async ({ path, text }: { path: string; text: string }): Promise<void> => {
-    const { code } = await transform(text, {
-      format: 'cjs',
-      target: common.target,
-      minify: true,
-      supported: { 'dynamic-import': false },
-      define: { 'import.meta.dirname': '__dirname', 'import.meta.url': '__filename' },
-    });
+    const { code } = await transform(text, { ...asCommonJs, target: common.target });
     writeFileSync(path, code, { mode: code.startsWith('#!') ? 0o755 : 0o644 });
   };
   await Promise.all(outputFiles.map(convert));

@@ -21,6 +21,7 @@ async function generateModel(name: string): Promise<void> {
     code: { source: true, esm: true },
     allErrors: handWritten,
     verbose: handWritten,
+    messages: handWritten,
     allowUnionTypes: true,
     discriminator: true,
     inlineRefs: false,

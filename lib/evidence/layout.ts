@@ -1,6 +1,4 @@
 import { join } from 'node:path';
-import type { Suite } from '../model/policy.ts';
-import { fileKey } from '../system/digest.ts';
 import type { Repository } from '../system/repository.ts';
 
 /** All records of a commit, with `history/` for withdrawn ones and `inventories/` for its test lists. */
@@ -12,6 +10,8 @@ export const rejectionsDir = ({ gateDir }: Repository, tree = ''): string =>
 
 /** Approvals hold for later commits too, so they lie apart from any one commit's records. */
 export const approvalsDir = ({ gateDir }: Repository): string => join(gateDir, 'approvals');
+
+export const derivedDir = ({ gateDir }: Repository): string => join(gateDir, 'derived');
 
 export const logsDir = ({ gateDir }: Repository, commit = ''): string => join(gateDir, 'logs', commit);
 
@@ -27,7 +27,9 @@ export function logFile(
   );
 }
 
-export const inventoryFile = (repository: Repository, commit: string, suite: Suite): string =>
-  join(recordsDir(repository, commit), 'inventories', `${fileKey(suite.name + suite.definition)}.json`);
+export const inventoriesDir = (repository: Repository, commit: string): string =>
+  join(recordsDir(repository, commit), 'inventories');
 
-const suiteKey = (name: string): string => (/^[a-z0-9][a-z0-9_-]{0,60}$/.test(name) ? name : fileKey(name));
+/** Safe as a file name whatever it holds, also where upper and lower case are the same. */
+const suiteKey = (name: string): string =>
+  name.replace(/[^a-z0-9-]/g, (character) => `_${character.charCodeAt(0).toString(36)}`).slice(0, 200);

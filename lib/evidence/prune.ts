@@ -4,12 +4,12 @@ import { sum } from '../model/collections.ts';
 import { listIfPresent } from '../system/files.ts';
 import { git, splitLines } from '../system/git.ts';
 import type { Repository } from '../system/repository.ts';
-import { logsDir, recordsDir, rejectionsDir } from './layout.ts';
+import { derivedDir, inventoriesDir, logsDir, recordsDir, rejectionsDir } from './layout.ts';
 
 const HOUR_MS = 3_600_000;
 const MAX_AGE_MS = 14 * 24 * HOUR_MS;
 const MIB = 2 ** 20;
-const BUDGETS = { logs: 500 * MIB, inventories: 200 * MIB, receipts: 500 * MIB };
+const BUDGETS = { logs: 500 * MIB, inventories: 200 * MIB, receipts: 500 * MIB, derived: 20 * MIB };
 
 interface Entry {
   path: string;
@@ -26,13 +26,15 @@ export function pruneEvidence(repository: Repository): void {
   if (ageOf(stamp) < HOUR_MS) return;
   writeFileSync(stamp, '');
   const kept = pruneUnreachable(repository);
-  const ofEach = (name: string): Entry[] =>
-    kept.flatMap((commit) => measure(join(recordsDir(repository, commit), name)));
-  // Both can be made again by running the tests; verdicts, waivers and approvals cannot, and are small.
-  remove([
-    ...overBudget(ofEach('inventories'), BUDGETS.inventories),
-    ...overBudget(ofEach('tests.json'), BUDGETS.receipts),
-  ]);
+  const inventories = kept.flatMap((commit) => measure(inventoriesDir(repository, commit)));
+  const receipts = kept.flatMap((commit) => measure(join(recordsDir(repository, commit), 'tests.json')));
+  const remembered = listIfPresent(derivedDir(repository)).flatMap((name) =>
+    measure(join(derivedDir(repository), name)),
+  );
+  // These can all be made again; verdicts, waivers and approvals cannot, and are small.
+  remove(overBudget(inventories, BUDGETS.inventories));
+  remove(overBudget(receipts, BUDGETS.receipts));
+  remove(overBudget(remembered, BUDGETS.derived));
 }
 
 /** Removes the old records of commits that no ref or worktree reaches, and returns the commits that are left. */

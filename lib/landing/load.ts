@@ -73,7 +73,7 @@ export async function loadLandings(context: LandingContext, requests: LandingReq
     ({ free, policy }) => !free && (context.withPaths || policy.policy?.rules.length),
   );
   if (needPaths.length > 0) {
-    const changes = (await import('./changes.ts')).loadChanges(repository, needPaths);
+    const changes = await (await import('./changes.ts')).loadChanges(repository, needPaths);
     needPaths.forEach((landing, index) => (landing.change = changes[index] ?? landing.change));
   }
   return landings;

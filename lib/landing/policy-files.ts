@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { derived } from '../evidence/derived.ts';
 import { POLICY_FILE, type ParsedPolicy } from '../model/policy.ts';
 import { readIfPresent } from '../system/files.ts';
 import { readObjects, type GitObject } from '../system/git-objects.ts';
 import type { Repository } from '../system/repository.ts';
-import { parsePolicy } from '../model/parse-policy.ts';
+import { loadParsers } from './load-parsers.ts';
 
 /** Somewhere a policy may be. */
 export interface PolicyPlace {
@@ -61,7 +62,11 @@ export class PolicyFiles {
   }
 
   private parse(key: string, bytes: Buffer): ParsedPolicy {
-    const parsed = this.parsed.get(key) ?? parsePolicy(bytes);
+    const parsed =
+      this.parsed.get(key) ??
+      derived(this.repository, `policy-${key}`, bytes.toString('base64'), () =>
+        loadParsers().parsePolicy(bytes),
+      );
     this.parsed.set(key, parsed);
     return parsed;
   }

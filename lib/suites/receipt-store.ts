@@ -1,10 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { inventoryFile } from '../evidence/layout.ts';
+import { join } from 'node:path';
+import { inventoriesDir } from '../evidence/layout.ts';
 import { readEvidence } from '../evidence/read-records.ts';
 import { writeRecord } from '../evidence/write-records.ts';
 import { validate } from '../model/generated/inventory.js';
 import type { Suite } from '../model/policy.ts';
 import type { InventoryFile, Receipt } from '../model/records.ts';
+import { fileKey } from '../system/digest.ts';
 import { readJsonOrNull } from '../system/files.ts';
 import type { Repository } from '../system/repository.ts';
 import { writeJson } from '../system/write-file.ts';
@@ -43,3 +45,6 @@ export function readInventory(repository: Repository, commit: string, suite: Sui
     inventory.suiteDefinition === suite.definition;
   return belongs ? inventory.files : null;
 }
+
+const inventoryFile = (repository: Repository, commit: string, { name, definition }: Suite): string =>
+  join(inventoriesDir(repository, commit), `${fileKey(name + definition)}.json`);

@@ -5,22 +5,12 @@ import { globMatcher } from '../model/globs.ts';
 import { decodeText } from '../system/decode.ts';
 import { readObjects } from '../system/git-objects.ts';
 import { git, splitNul, type GitPlace } from '../system/git.ts';
-
-export interface WorkspacePackage {
-  folder: string;
-  name: string;
-  /** By name, or by folder for `file:`, `link:` and `workspace:` paths. */
-  dependencies: string[];
-  files: string[];
-}
+import { enclosing, isWorkspaceManifest, type WorkspacePackage } from './workspace-graph.ts';
 
 const DEPENDENCY_FIELDS = ['dependencies', 'devDependencies', 'peerDependencies', 'optionalDependencies'];
 
-export const isWorkspaceManifest = (path: string): boolean =>
-  /(^|\/)(package\.json|pnpm-workspace\.yaml)$/.test(path);
-
 /** The packages of every npm, pnpm and yarn workspace in a tree. */
-export function loadWorkspace(place: GitPlace, tree: string): WorkspacePackage[] {
+export function readWorkspace(place: GitPlace, tree: string): WorkspacePackage[] {
   const files = splitNul(git(place, ['ls-tree', '-r', '-z', '--name-only', '--full-tree', tree]));
   const paths = files.filter((path) => isWorkspaceManifest(path) && !path.includes('node_modules/'));
   const objects = readObjects(
@@ -57,23 +47,6 @@ export function loadWorkspace(place: GitPlace, tree: string): WorkspacePackage[]
   }));
 }
 
-/** The packages that depend, directly or not, on one that holds a changed path. */
-export function dependentsOf(packages: WorkspacePackage[], changed: string[]): WorkspacePackage[] {
-  const folders = new Set(packages.map(({ folder }) => folder));
-  const changedFolders = new Set(changed.map((path) => enclosing(folders, path)));
-  const edges = packages.flatMap((user) => user.dependencies.map((used) => ({ user, used })));
-  const users = groupBy(edges, ({ used }) => used);
-  const affected = new Set(packages.filter(({ folder }) => changedFolders.has(folder)));
-  const dependents = new Set<WorkspacePackage>();
-  for (const { name, folder } of affected) {
-    for (const { user } of [...(users.get(name) ?? []), ...(users.get(folder) ?? [])]) {
-      affected.add(user);
-      dependents.add(user);
-    }
-  }
-  return [...dependents];
-}
-
 function dependenciesOf(folder: string, fields: Record<string, unknown>): string[] {
   return DEPENDENCY_FIELDS.flatMap((field) => Object.entries(asObject(fields[field]))).flatMap(
     ([name, version]) => {
@@ -82,12 +55,6 @@ function dependenciesOf(folder: string, fields: Record<string, unknown>): string
       return [name, ...(path ? [posix.join(folder, path)] : []), ...(alias ? [alias] : [])];
     },
   );
-}
-
-function enclosing(folders: Set<string>, path: string): string {
-  let folder = posix.dirname(path);
-  while (folder !== '.' && !folders.has(folder)) folder = posix.dirname(folder);
-  return folder;
 }
 
 function parseManifest(path: string, bytes?: Buffer): Record<string, unknown> {

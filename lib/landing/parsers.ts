@@ -1,0 +1,2 @@
+export { parsePolicy } from '../model/parse-policy.ts';
+export { readWorkspace } from './read-workspace.ts';
