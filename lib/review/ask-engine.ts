@@ -1,17 +1,15 @@
-import { createReadStream } from 'node:fs';
-import { appendFile, rm, stat } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
-import { buffer } from 'node:stream/consumers';
+import { appendFile, rm } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import { logFile } from '../evidence/layout.ts';
 import { durationMs } from '../model/duration.ts';
-import { decodeText } from '../system/decode.ts';
 import { withoutGitHookVariables } from '../system/environment.ts';
+import { messageOf } from '../system/errors.ts';
 import { makePrivateDir } from '../system/files.ts';
-import { runProcess } from '../system/process.ts';
 import type { ReviewRequest } from './contract.ts';
-import type { Engine, Usage } from './engines/engine.ts';
+import type { Engine, EngineCall, EngineReply, Usage } from './engines/engine.ts';
 import { diagnose, type EngineFailure } from './engines/faults.ts';
 import { absolutePath } from './engines/locate.ts';
+import { runEngine } from './run-engine.ts';
 import { isRejection, readVerdict, type Verdict } from './verdict.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -29,7 +27,6 @@ export interface Answer {
 }
 
 const DEFAULT_TIMEOUT_MS = 15 * 60 * 1000;
-const MAX_OUTPUT_BYTES = 16 * 1024 * 1024;
 
 /** Runs an engine once, on one brief. */
 export async function askEngine(
@@ -52,37 +49,42 @@ export async function askEngine(
     TEGATE_SNAPSHOT: snapshot.path,
     TEGATE_MODEL: model ?? undefined,
   };
-  const call = engine.call({ brief, model, scratch, env });
-  const [stdoutFile, stderrFile] = [join(scratch, 'stdout'), join(scratch, 'stderr')];
-  const end = await runProcess({
+  let call: EngineCall;
+  try {
+    if (model?.startsWith('-')) throw new Error('the model in review.models would be read as an option');
+    call = engine.call({ brief, model, scratch, env });
+  } catch (error) {
+    return {
+      usage: usageOf({ text: '' }, model),
+      outcome: { fault: 'outage', cause: `could not start (${messageOf(error)})` },
+    };
+  }
+  const { end, stdout, stderr, stoppedFor } = await runEngine({
     command: [program, ...call.args],
     cwd,
     env: { ...env, ...call.env },
     input: call.input ?? brief,
-    stdoutFile,
-    stderrFile,
+    scratch,
+    overlay: call.overlay,
+    hopeless: engine.hopeless,
     timeoutMs: durationMs(request.env.TEGATE_REVIEW_TIMEOUT ?? '') || DEFAULT_TIMEOUT_MS,
     signal,
   });
-  const [stdout, stderr] = await Promise.all([readEnd(stdoutFile), readEnd(stderrFile)]);
   const log = logFile(repository, landing.commit, 'review');
   makePrivateDir(dirname(log));
   await appendFile(log, `== ${name}, ${new Date().toISOString()}\n${stderr}${stdout}\n`, { mode: 0o600 });
 
   const reply = engine.read({ stdout, stderr, scratch });
-  const usage = {
-    model: reply.model ?? model,
-    tokens: reply.tokens ?? { input: null, output: null },
-    costUsd: reply.costUsd ?? null,
-  };
-  const failure = diagnose(end, reply.error ?? null, stderr, isVendor);
+  const usage = usageOf(reply, model);
+  const failure = diagnose(end, stoppedFor ?? reply.error ?? null, stderr, isVendor);
   const verdict = readVerdict(reply.text, landing.commit);
   if ('wrong' in verdict) return { usage, outcome: failure ?? { fault: 'bad_reply', cause: verdict.wrong } };
   // A rejection stands however the engine ended, or the next engine would give the change a second chance.
   return { usage, outcome: isRejection(verdict) ? verdict : (failure ?? verdict) };
 }
 
-async function readEnd(file: string): Promise<string> {
-  const start = Math.max(0, (await stat(file)).size - MAX_OUTPUT_BYTES);
-  return (start > 0 ? '[…]\n' : '') + decodeText(await buffer(createReadStream(file, { start })));
-}
+const usageOf = (reply: EngineReply, model: string | null): Usage => ({
+  model: reply.model ?? model,
+  tokens: reply.tokens ?? { input: null, output: null },
+  costUsd: reply.costUsd ?? null,
+});

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { packageFile } from '../system/package-files.ts';
+import { batches } from './batches.ts';
 import type { FileDiff } from './diff.ts';
 
 export interface Section {
@@ -49,8 +50,9 @@ export function writeBriefs(material: Material, snapshot: string, limit: number)
   const sentOnce = overview.filter((section) => !fits(section));
   const bodies = [
     ...sentOnce.flatMap(({ title, text }) => cut(text, room).map((piece) => fenced({ title, text: piece }))),
-    ...pack(
+    ...batches(
       files.flatMap((file) => piecesOf(file, room)),
+      (piece) => piece.length,
       room,
     ).map(diff),
   ];
@@ -78,18 +80,4 @@ function cut(text: string, size: number): string[] {
     rest = rest.slice(end);
   }
   return [...pieces, rest];
-}
-
-function pack(pieces: string[], room: number): string[][] {
-  const parts: string[][] = [];
-  let left = 0;
-  for (const piece of pieces) {
-    if (piece.length > left) {
-      parts.push([]);
-      left = room;
-    }
-    parts.at(-1)?.push(piece);
-    left -= piece.length;
-  }
-  return parts;
 }

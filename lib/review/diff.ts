@@ -31,17 +31,22 @@ export async function readDiff(request: ReviewRequest, snapshot: Export): Promis
   const patch = await readPatch(request, snapshot).catch((error: unknown) => {
     throw error instanceof GitOutputTooLarge ? tooLarge : error;
   });
-  const files = (await describeBinaries(splitByFile(patch), snapshot)).map(({ path, text }) => ({
-    path,
-    // Full object ids are of no use to a reader. The mode stays, since it tells a link or submodule from a file.
-    text: summariseLockfile(path, text).replace(
-      /\nindex \w+\.\.\w+(?: 100644| (\d+))?(?=\n)/,
-      (_line, mode?: string) => (mode ? `\nmode ${mode}` : ''),
-    ),
-  }));
-  if (files.reduce((size, { text }) => size + text.length, 0) > MAX_DIFF_CHARACTERS) throw tooLarge;
+  const files: FileDiff[] = [];
+  let size = 0;
+  for await (const { path, text } of describeBinaries(request.repository, splitByFile(patch))) {
+    const shown = withoutObjectIds(summariseLockfile(path, text));
+    files.push({ path, text: shown });
+    size += shown.length;
+    if (size > MAX_DIFF_CHARACTERS) throw tooLarge;
+  }
   return files;
 }
+
+/** The mode stays where it tells a link, a submodule or a program from a plain file. */
+const withoutObjectIds = (text: string): string =>
+  text.replace(/\nindex \w+\.\.\w+(?: 100644| (\d+))?(?=\n)/, (_line, mode?: string) =>
+    mode ? `\nmode ${mode}` : '',
+  );
 
 async function readPatch(
   { repository, landing, need, signal }: ReviewRequest,

@@ -1,8 +1,9 @@
+import { randomUUID } from 'node:crypto';
 import { existsSync, writeFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { devNull } from 'node:os';
 import { join } from 'node:path';
-import { makePrivateDir } from '../system/files.ts';
+import { makePrivateDir, readIfPresent } from '../system/files.ts';
 import { gitAsync, type GitOptions } from '../system/git.ts';
 import { emptyTree } from '../system/git-objects.ts';
 import type { Repository } from '../system/repository.ts';
@@ -23,6 +24,8 @@ const NEUTRAL_ATTRIBUTES = '* -text -eol -filter -ident !working-tree-encoding !
  */
 export class Export {
   private readonly gitDir: string;
+  /** Tells whether another process has taken over the folder, as it may once a lock has gone stale. */
+  private readonly owner = randomUUID();
 
   constructor(
     private readonly repository: Repository,
@@ -42,8 +45,9 @@ export class Export {
     await this.checkOut(commit);
   }
 
-  /** Git compares each file's change time, which no program can set, and its content where that is too recent to tell. */
+  /** Git compares each file's change time, which no program can set, or its content if that time is too recent. */
   async isUnchanged(): Promise<boolean> {
+    if (String(readIfPresent(this.readyFile)) !== this.owner) return false;
     if (!existsSync(this.path) || existsSync(join(this.path, '.git'))) return false;
     const lists = await Promise.all([
       this.git(['diff-files', '--name-only']),
@@ -88,15 +92,15 @@ export class Export {
       env: { GIT_OBJECT_DIRECTORY: undefined },
     });
     writeFileSync(join(makePrivateDir(join(this.gitDir, 'info')), 'attributes'), NEUTRAL_ATTRIBUTES);
-    writeFileSync(this.readyFile, '');
   }
 
   private async checkOut(commit: string): Promise<void> {
     const patterns = ['/*', ...this.options.leaveOut.map((pattern) => `!${pattern}`)];
     writeFileSync(join(this.gitDir, 'info', 'sparse-checkout'), `${patterns.join('\n')}\n`);
     await rm(join(this.path, '.git'), { recursive: true, force: true });
-    await this.git(['read-tree', '--reset', '-u', commit]);
+    writeFileSync(this.readyFile, this.owner);
     await this.git(['clean', '-ffdxq']);
+    await this.git(['read-tree', '--reset', '-u', commit]);
   }
 
   /** It fails after a kill, which leaves git's lock behind, and in a partial clone. */

@@ -2,7 +2,7 @@ import { join, posix } from 'node:path';
 import { readRejections } from '../evidence/read-records.ts';
 import type { Surface } from '../model/decision.ts';
 import type { ReviewRecord } from '../model/records.ts';
-import { shortId } from '../model/wording.ts';
+import { gateCommand, shortId } from '../model/wording.ts';
 import { decodeText } from '../system/decode.ts';
 import { readIfPresent } from '../system/files.ts';
 import { gitAsync } from '../system/git.ts';
@@ -46,7 +46,7 @@ async function readInstructions(request: ReviewRequest): Promise<string | null> 
   throw new NoAnswer(
     'review_instructions',
     `${path} (review.instructions) ${fault} in ${request.landing.policy.source}, so no engine was asked.`,
-    'mend the file there, or change review.instructions in tegate.yaml',
+    `mend the file or review.instructions; to land that, a person can run ${gateCommand('waive', '--reason "…"')}`,
   );
 }
 

@@ -11,7 +11,7 @@ import { NoAnswer } from './no-answer.ts';
 import { Panel } from './panel.ts';
 import { countRound, pauseReason } from './pause.ts';
 import { indexAccept, reuseAccepts } from './reuse.ts';
-import { prepareTrustedSide, reviewWith, type Opinion } from './review-with.ts';
+import { reviewWith, type Opinion } from './review-with.ts';
 import { isRejection } from './verdict.ts';
 import { withWorkspace, type Workspace } from './workspace.ts';
 
@@ -70,14 +70,7 @@ async function consult(
   let material: Material | undefined;
   for (let name = panel.next(accepted); name !== null; name = panel.next(accepted)) {
     const isFirst = !material;
-    const preparing = [
-      material ??
-        workspace.snapshot.update(landing.commit).then(() => gatherMaterial(request, workspace.snapshot)),
-      commandOf(name, policy) !== null && prepareTrustedSide(request, workspace),
-    ] as const;
-    // Neither may still be writing when the workspace is handed on.
-    await Promise.allSettled(preparing);
-    [material] = await Promise.all(preparing);
+    material = await prepare(name, request, workspace, material);
     // Other reviews may have used up the day's allowance meanwhile.
     if (isFirst) throwIfPaused(request);
     const opinion = await reviewWith(name, request, workspace, material);
@@ -94,6 +87,24 @@ async function consult(
     accepted.push(name);
     if (panel.next(accepted) === null) countRound(repository, branch, record);
   }
+}
+
+/** Brings the folders that an engine needs up to date, side by side. */
+async function prepare(
+  name: string,
+  request: ReviewRequest,
+  { snapshot, trustedSide }: Workspace,
+  gathered?: Material,
+): Promise<Material> {
+  const { commit, policy } = request.landing;
+  const trustedCommit = commandOf(name, request.policy) === null ? null : policy.trustedCommit;
+  const steps = [
+    snapshot.update(commit).then(() => gathered ?? gatherMaterial(request, snapshot)),
+    trustedCommit === null ? Promise.resolve() : trustedSide.update(trustedCommit),
+  ] as const;
+  // Neither may still be writing when the workspace is handed on.
+  await Promise.allSettled(steps);
+  return (await Promise.all(steps))[0];
 }
 
 const earlierAccepts = ({ landing, need }: ReviewRequest): ReviewRecord[] =>

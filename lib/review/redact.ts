@@ -39,8 +39,11 @@ export function redactor(
   }
   const patterns = [...replacements.keys()]
     .sort((a, b) => b.length - a.length)
-    // A home folder such as /root must not match in src/root/.
-    .map((text) => `${isAbsolute(text) ? '(?<![\\w.-])' : ''}${text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')}`);
+    // A home folder such as /root must match neither src/root/ nor /rootfs.
+    .map(
+      (text) =>
+        `${isAbsolute(text) ? '(?<![\\w.-])' : ''}${text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')}${/^\/.*\w$/.test(text) ? '\\b' : ''}`,
+    );
   const anyOf = new RegExp(patterns.join('|'), 'g');
   return (text) => text.replace(anyOf, (found) => replacements.get(found) ?? '');
 }

@@ -59,11 +59,14 @@ export async function reviewWith(
     const cause = 'changed the snapshot that it was to read, which voids its review';
     // Even a void rejection must not send the change on to another engine.
     if (rejected) throw new NoAnswer('review_snapshot_changed', `No verdict: ${name} ${cause}.`);
-    await workspace.snapshot.update(landing.commit);
     return { fault: 'snapshot_changed', cause };
   }
-  if (failure && !rejected) return failure;
   const redact = redactor(request, workspace, briefs);
+  if (failure && !rejected) {
+    const mayLackFiles = !reviewer.isVendor && failure.fault === 'outage';
+    const hint = mayLackFiles ? `; it runs in the files of ${landing.policy.source}` : '';
+    return { fault: failure.fault, cause: redact(failure.cause) + hint };
+  }
   const verdict = redactVerdict(combineVerdicts(verdicts), redact);
   if (failure) verdict.summary += `\nOnly ${verdicts.length} of ${briefs.length} parts were reviewed.`;
   return {
@@ -72,14 +75,6 @@ export async function reviewWith(
     parts: briefs.length,
     durationMs: Math.round(performance.now() - startedAt),
   };
-}
-
-/** Where command engines run: never in files that the change could have swapped. */
-export async function prepareTrustedSide(
-  { landing }: ReviewRequest,
-  { trustedSide }: Workspace,
-): Promise<void> {
-  if (landing.policy.trustedCommit !== null) await trustedSide.update(landing.policy.trustedCommit);
 }
 
 function reviewerNamed(
@@ -98,6 +93,7 @@ function reviewerNamed(
       cwd: workspace.snapshot.path,
     };
   }
+  // Never in files that the change could have swapped.
   const cwd =
     landing.policy.trustedCommit === null ? (worktree ?? repository.cwd) : workspace.trustedSide.path;
   return { name, engine: commandEngine(run ?? 'false'), isVendor: false, program: 'sh', cwd };

@@ -1,4 +1,4 @@
-import { appendFileSync } from 'node:fs';
+import { appendFileSync, existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import {
   validate,
@@ -9,7 +9,7 @@ import {
 import { makePrivateDir, readIfPresent } from '../system/files.ts';
 import type { Repository } from '../system/repository.ts';
 import { jsonLines } from './json.ts';
-import { stateDir } from './state.ts';
+import { removeOldState, stateDir } from './state.ts';
 
 export type Spend = Omit<Spending, 'kind'>;
 
@@ -25,6 +25,8 @@ export function reviewsSinceResumption(repository: Repository): { reviews: numbe
 
 export function addToLedger(repository: Repository, line: Spending | Resumption): void {
   const file = ledgerFile(repository);
+  // A day's first line is the occasion to tidy up.
+  if (!existsSync(file)) removeOldState(repository);
   makePrivateDir(dirname(file));
   // The line break comes first, so that a line cut short by a full disk spoils no other.
   appendFileSync(file, `\n${JSON.stringify(line)}`, { mode: 0o600 });

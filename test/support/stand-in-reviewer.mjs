@@ -49,6 +49,8 @@ const FORMATS = {
     reply(reply) {
       fs.writeFileSync(args[args.indexOf('-o') + 1], reply);
       return {
+        stderr:
+          'INFO codex_exec: Codex initialized with event: SessionConfiguredEvent { thread_name: None, model: "codex-stand-in" }\n',
         stdout: lines(
           { type: 'turn.started' },
           { type: 'item.completed', item: { id: 'item_0', type: 'agent_message', text: reply } },

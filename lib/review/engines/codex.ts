@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { readIfPresent } from '../../system/files.ts';
 import { amountAt, jsonLines, textAt } from '../json.ts';
 import { STRICT_VERDICT_SCHEMA } from '../verdict.ts';
+import { connectionOf } from './codex-connection.ts';
 import type { VendorEngine } from './engine.ts';
 
 const DISABLED_FEATURES = ['hooks', 'plugins', 'apps', 'unbounded_connection_retries'];
@@ -12,6 +13,8 @@ const SETTINGS = [
   'project_doc_max_bytes=0',
   'skills.include_instructions=false',
   'agents.enabled=false',
+  // The model's commands get PATH and HOME, but none of the user's secrets.
+  'shell_environment_policy.inherit="core"',
 ];
 
 export const codex: VendorEngine = {
@@ -20,7 +23,8 @@ export const codex: VendorEngine = {
   login: 'codex login',
   briefLimit: 600_000,
 
-  call({ model, scratch }) {
+  call({ model, scratch, env }) {
+    const connection = connectionOf(env);
     const schemaFile = join(scratch, 'schema.json');
     writeFileSync(schemaFile, STRICT_VERDICT_SCHEMA);
     return {
@@ -36,14 +40,16 @@ export const codex: VendorEngine = {
           '--skip-git-repo-check',
         ],
         ...DISABLED_FEATURES.flatMap((feature) => ['--disable', feature]),
-        ...SETTINGS.flatMap((setting) => ['-c', setting]),
+        ...[...connection.settings, ...SETTINGS].flatMap((setting) => ['-c', setting]),
         ...(model ? ['--model', model] : []),
         ...['--json', '--output-schema', schemaFile, '-o', join(scratch, 'reply'), '-'],
       ],
+      // With --json, only its log names the model.
+      env: { ...connection.env, RUST_LOG: 'error,codex_exec=info' },
     };
   },
 
-  read({ stdout, scratch }) {
+  read({ stdout, stderr, scratch }) {
     const events = jsonLines(stdout);
     const last = (type: string): unknown => events.findLast((event) => textAt(event, 'type') === type);
     const message = events.findLast((event) => textAt(event, 'item', 'type') === 'agent_message');
@@ -56,6 +62,7 @@ export const codex: VendorEngine = {
         : completed
           ? null
           : textAt(last('error'), 'message'),
+      model: /SessionConfiguredEvent .*? model: "([^"]+)"/.exec(stderr)?.[1],
       tokens: {
         input: amountAt(completed, 'usage', 'input_tokens'),
         output: amountAt(completed, 'usage', 'output_tokens'),

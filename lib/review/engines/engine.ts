@@ -4,6 +4,8 @@ import type { ReviewRecord } from '../../model/records.ts';
 export interface Engine {
   /** The longest brief that leaves its model room to read and think, in characters. */
   briefLimit: number;
+  /** Matches its stderr once it has retried for long enough, where no setting limits that. */
+  hopeless?: RegExp;
   call(job: EngineJob): EngineCall;
   read(output: EngineOutput): EngineReply;
 }
@@ -31,6 +33,8 @@ export interface EngineCall {
   env?: NodeJS.ProcessEnv;
   /** Default: the brief. */
   input?: string;
+  /** Settings that it reads only from its working directory: a folder, and its files by name. */
+  overlay?: { folder: string; files: Record<string, string> };
 }
 
 export interface EngineOutput {

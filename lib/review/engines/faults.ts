@@ -10,7 +10,7 @@ export interface EngineFailure {
 
 // As commander, clap and yargs word it, and as Codex does for a feature or a setting.
 const UNKNOWN_FLAG =
-  /.*(unknown (option|argument|feature|configuration field)|unexpected argument|unrecognized (option|subcommand)|invalid value .* for|argument .* is invalid).*/i;
+  /unknown (option|argument|feature|configuration field)|unexpected argument|unrecognized (option|subcommand)|invalid value .* for|argument .* is invalid/i;
 const NOT_LOGGED_IN =
   /\b401\b|unauthori[sz]ed|unauthenticated|not logged in|\/login|(invalid|incorrect) api key|api key not valid|set an auth method|must specify the \w+_API_KEY/i;
 const QUOTA =
@@ -43,13 +43,13 @@ export function diagnose(
   const words =
     reported ??
     lastLines
-      .filter((line) => !/^\s+at /.test(line))
+      .filter((line) => !/^\s+at |^\S+ +INFO /.test(line))
       .slice(-3)
       .join(' ');
   if (QUOTA.test(words)) return { fault: 'quota', cause: `is out of quota or rate-limited${quote(words)}` };
   if (isVendor && NOT_LOGGED_IN.test(words))
     return { fault: 'not_logged_in', cause: `is not logged in${quote(words)}` };
-  return { fault: 'outage', cause: `${endedWell ? 'failed' : describeEnd(end)}${quote(words)}` };
+  return { fault: 'outage', cause: `${reported ? 'failed' : describeEnd(end)}${quote(words)}` };
 }
 
 function quote(words: string): string {
