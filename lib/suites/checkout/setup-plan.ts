@@ -1,8 +1,9 @@
 import { execFile } from 'node:child_process';
 import { readFileSync, realpathSync, statSync } from 'node:fs';
-import { join, posix } from 'node:path';
+import { join } from 'node:path';
 import { digest, digestOfData } from '../../system/digest.ts';
 import type { CheckoutRequest } from '../contract.ts';
+import { reachOf } from './command-reach.ts';
 import { installScripts } from './install-scripts.ts';
 import { detectedSetup, detectProjects, type Projects } from './projects/detect-projects.ts';
 import { localDependencies } from './projects/node.ts';
@@ -60,10 +61,12 @@ export async function planSetup(
   );
   const projects = detectProjects(files);
   const command = setup ?? detectedSetup(projects);
-  const named = namedPaths(setup ?? '');
-  // A command that only starts a script is judged by that script.
-  const text = [command, ...named.map((path) => files.text('.', path))].join('\n');
-  const sources = [...named, ...copiedSources(projects), ...(COPIES_PYTHON_SOURCES.test(text) ? ['.'] : [])];
+  const { text, paths } = setup ? reachOf(setup, files, dir) : { text: command ?? '', paths: [] };
+  const isSource = within([
+    ...paths,
+    ...copiedSources(projects),
+    ...(COPIES_PYTHON_SOURCES.test(text) ? ['.'] : []),
+  ]);
   const compiled = [
     ...projects.python.filter(({ compiles }) => compiles),
     ...projects.node
@@ -75,7 +78,7 @@ export async function planSetup(
       MANIFEST.test(path) ||
       LOCKFILE.test(path) ||
       compiled.some(({ folder }) => isWithin(folder, path) && NATIVE_SOURCE.test(path)) ||
-      sources.some((source) => isWithin(source, path)),
+      isSource(path),
   );
   const copiedInputs = copied
     .filter((path) => MANIFEST.test(path))
@@ -92,11 +95,15 @@ export async function planSetup(
   };
 }
 
-/** The words of a command that may be paths of files it reads. */
-const namedPaths = (command: string): string[] =>
-  (command.replace(/(\bcd|--prefix|--cwd|--dir|-C|-e)\s+\S+/g, '').match(/[^\s"'=;&|<>()]+/g) ?? [])
-    .map((word) => posix.normalize(word).replace(/\/$/, ''))
-    .filter((path) => path !== '.');
+/** Matches the files at or below any of the paths, at a cost that does not grow with their number. */
+function within(paths: string[]): (file: string) => boolean {
+  const known = new Set(paths);
+  return (file) => {
+    let end = file.length;
+    while (end > 0 && !known.has(file.slice(0, end))) end = file.lastIndexOf('/', end - 1);
+    return end > 0 || known.has('.');
+  };
+}
 
 /** Sources that a package manager copies into `node_modules`, where a link would have followed the commit. */
 function copiedSources({ node }: Projects): string[] {

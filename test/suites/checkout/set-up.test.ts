@@ -95,7 +95,8 @@ describe('build output', () => {
     build: [{}, { build: COPY }],
     'a prepare script': [{ 'package.json': { dependencies, scripts: { prepare: COPY } } }, {}],
     'a postinstall script alone': [{ 'package.json': { scripts: { postinstall: COPY } } }, {}],
-    'a setup that builds': [{ Makefile: '', 'build.sh': COPY }, { setup: 'sh build.sh' }],
+    'a setup that builds': [{ 'build.sh': 'mkdir dist; cd src; cp * ../dist' }, { setup: 'sh build.sh' }],
+    'a script that setup calls': [{ 'package.json': { scripts: { init: COPY } } }, { setup: 'npm run init' }],
     'a setup that names the sources': [{}, { setup: 'cp -R src dist' }],
   };
   for (const [name, [files, policy]] of Object.entries(builders)) {
