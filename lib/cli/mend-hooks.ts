@@ -1,17 +1,23 @@
-import { existsSync } from 'node:fs';
-import { ensureCarriers } from '../install/carriers/index.ts';
-import { carriersDir } from '../install/layout.ts';
+import { spawnSync } from 'node:child_process';
+import { isStampCurrent } from '../install/carriers/stamp.ts';
+import { isInstalled } from '../install/layout.ts';
 import { GateError } from '../system/errors.ts';
-import { openRepository } from '../system/repository.ts';
-import { stderr } from './terminal.ts';
+import { packageFile } from '../system/package-files.ts';
+import { openRepository, type Repository } from '../system/repository.ts';
 
-/** Puts back hooks that another tool switched off. */
+/** Puts back hooks that another tool switched off or a move broke, and says so on stderr. */
 export function mendHooks(): void {
+  const repository = repositoryIfAny();
+  if (!repository || !isInstalled(repository) || isStampCurrent(repository)) return;
+  // In a process of its own, so that no other command pays for loading it, or fails with it.
+  spawnSync(process.execPath, [packageFile('dist/lib/mend.cjs')], { stdio: ['ignore', 'ignore', 'inherit'] });
+}
+
+export function repositoryIfAny(): Repository | null {
   try {
-    const repository = openRepository();
-    if (existsSync(carriersDir(repository)) && ensureCarriers(repository))
-      stderr.print('tegate: the hooks had been switched off; they are on again.');
+    return openRepository();
   } catch (error) {
-    if (!(error instanceof GateError)) throw error;
+    if (error instanceof GateError) return null;
+    throw error;
   }
 }

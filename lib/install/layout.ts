@@ -1,4 +1,5 @@
-import { join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import type { Repository } from '../system/repository.ts';
 
 export const runtimeDir = ({ gateDir }: Repository): string => join(gateDir, 'runtime');
@@ -7,7 +8,6 @@ export const nodePathFile = ({ gateDir }: Repository): string => join(gateDir, '
 
 export const launcherFile = ({ gateDir }: Repository): string => join(gateDir, 'bin', 'tegate-hooks');
 
-/** Exists from `install` until `uninstall`. */
 export const carriersDir = ({ gateDir }: Repository): string => join(gateDir, 'carriers');
 
 export const seenGitsFile = (repository: Repository): string => join(carriersDir(repository), 'gits.json');
@@ -16,3 +16,12 @@ export const defaultHooksDir = ({ commonDir }: Repository): string => join(commo
 
 /** Stands in for the user's hooks folder, through an included `core.hooksPath`. */
 export const ownHooksDir = (repository: Repository): string => join(carriersDir(repository), 'hooks');
+
+/** Written after the hooks, so a hook file that is newer was changed by someone else. */
+export const stampFile = (repository: Repository): string => join(carriersDir(repository), 'stamp');
+
+/** Where a repository's own files are, whichever worktree a command runs in. */
+export const mainWorktree = ({ commonDir, cwd }: Repository): string =>
+  basename(commonDir) === '.git' ? dirname(commonDir) : cwd;
+
+export const isInstalled = (repository: Repository): boolean => existsSync(carriersDir(repository));

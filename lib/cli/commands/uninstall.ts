@@ -1,13 +1,37 @@
+import { existsSync } from 'node:fs';
 import { removeCarriers } from '../../install/carriers/index.ts';
+import { unshare } from '../../install/husky.ts';
+import { isInstalled } from '../../install/layout.ts';
 import { removeRuntime } from '../../install/runtime.ts';
+import { stopWorker } from '../../install/stop-worker.ts';
+import { POLICY_FILE } from '../../model/policy.ts';
+import { remove } from '../../suites/checkout/remove.ts';
+import { cacheDir } from '../../system/cache-dir.ts';
 import { openRepository } from '../../system/repository.ts';
+import { printable } from '../../system/text.ts';
 import { EXIT, type ExitCode } from '../exit-codes.ts';
 import { stdout } from '../terminal.ts';
 
-export function uninstall(): ExitCode {
+export async function uninstall({ purge }: { purge?: boolean }): Promise<ExitCode> {
   const repository = openRepository();
+  const [wasInstalled, hadGateDir] = [isInstalled(repository), existsSync(repository.gateDir)];
+  const unshared = repository.worktree ? unshare(repository) : [];
+  const others: string[] = [];
   removeCarriers(repository);
+  // Without its runtime, a worker that is just starting cannot go on.
   removeRuntime(repository);
-  stdout.print('Removed the hooks.');
+  await stopWorker(repository);
+  if (purge || !hadGateDir) await Promise.all([remove(repository.gateDir), remove(cacheDir(repository))]);
+
+  const evidence = purge
+    ? 'Deleted the records, logs and checkouts.'
+    : `Kept ${POLICY_FILE} and the evidence in ${repository.gateDir}; --purge deletes the evidence.`;
+  const lines = [
+    wasInstalled ? 'Removed the hooks. Merges and pushes are no longer gated.' : 'No hooks were installed in this clone.',
+    ...(unshared.length > 0 ? [`Took the gate out of ${unshared.join(' and ')}. Committing that ends it for new clones too.`] : []),
+    ...others,
+    ...(hadGateDir ? [evidence] : []),
+  ];
+  stdout.print(...lines.map(printable));
   return EXIT.done;
 }

@@ -1,41 +1,85 @@
-import { existsSync, rmSync } from 'node:fs';
-import { validate, type SeenGits } from '../../model/generated/carriers.js';
-import { readJsonOrNull } from '../../system/files.ts';
-import { git, gitResult } from '../../system/git.ts';
+import { rmSync, writeFileSync } from 'node:fs';
+import lockfile from 'proper-lockfile';
+import { hasCode } from '../../system/errors.ts';
+import { makePrivateDir } from '../../system/files.ts';
+import { git } from '../../system/git.ts';
+import { LOCK_STALE_MS } from '../../system/lock.ts';
 import type { Repository } from '../../system/repository.ts';
-import { carriersDir, seenGitsFile } from '../layout.ts';
+import { carriersDir, seenGitsFile, stampFile } from '../layout.ts';
 import { putFile } from '../put-file.ts';
+import { needsHooksPath, spareEvents } from './choose.ts';
 import { setConfigHooks } from './config-hooks.ts';
 import { gateEvents } from './events.ts';
 import { readHookSettings } from './git-config.ts';
-import { setFolderHooks } from './hooks-folder.ts';
+import { holdsLiveDispatcher } from './hook-files.ts';
+import { setFolderHooks, slotIn } from './hooks-folder.ts';
+import { installHooksPath, rehouseOwnHooks, removeHooksPath } from './hooks-path.ts';
+import { NO_GITS, recordedGits, withCurrentGit } from './seen-gits.ts';
+import { currentStamp } from './stamp.ts';
 
-export function ensureCarriers(repository: Repository): boolean {
-  const gits = seenGits(repository);
-  putFile(seenGitsFile(repository), `${JSON.stringify(gits)}\n`);
-  const events = gateEvents();
-  const settings = readHookSettings(repository);
-  return [
-    setConfigHooks(repository, settings, gits.newer ? events : []),
-    setFolderHooks(repository, gits, gits.older ? events : []),
-  ].includes(true);
+/** Why the gate was not fully on. */
+export type Lapse = 'switched-off' | 'older-git';
+
+/** Makes every git that was seen in this clone run the gate once for each event. Idempotent. */
+export const ensureCarriers = (repository: Repository): Lapse | null =>
+  withLock(repository, () => {
+    const earlier = recordedGits(repository);
+    const gits = withCurrentGit(repository, earlier);
+    const settings = readHookSettings(repository);
+    const events = gateEvents();
+    const folder = activeHooksDir(repository);
+    const lackedFiles = !events.every((event) => holdsLiveDispatcher(slotIn(folder, event)));
+    putFile(seenGitsFile(repository), `${JSON.stringify(gits)}\n`);
+
+    rehouseOwnHooks(repository, settings);
+    // The new carrier is in place before the old one goes.
+    const lackedConfig = gits.newer !== null && setConfigHooks(repository, settings, events);
+    if (gits.older && needsHooksPath(repository, settings)) {
+      installHooksPath(repository, settings, gits);
+      setFolderHooks(repository, gits, []);
+    } else {
+      setFolderHooks(repository, gits, gits.older ? events : spareEvents(repository, settings));
+      removeHooksPath(repository, settings);
+    }
+    if (!gits.newer) setConfigHooks(repository, settings, []);
+    writeFileSync(stampFile(repository), currentStamp(repository));
+
+    if (gits.older && lackedFiles) return earlier.newer && !earlier.older ? 'older-git' : 'switched-off';
+    return lackedConfig && earlier.newer ? 'switched-off' : null;
+  });
+
+export const removeCarriers = (repository: Repository): void =>
+  withLock(repository, () => {
+    const settings = readHookSettings(repository);
+    rehouseOwnHooks(repository, settings);
+    setConfigHooks(repository, settings, []);
+    setFolderHooks(repository, NO_GITS, []);
+    removeHooksPath(repository, settings);
+    rmSync(carriersDir(repository), { recursive: true, force: true });
+  });
+
+/** The folder that git takes hook files from in this worktree. */
+export const activeHooksDir = (repository: Repository): string =>
+  git(repository, ['rev-parse', '--path-format=absolute', '--git-path', 'hooks']);
+
+/** Hooks in several worktrees may all start to mend at once. */
+function withLock<T>(repository: Repository, work: () => T): T {
+  makePrivateDir(repository.gateDir);
+  const release = takeLock(carriersDir(repository));
+  try {
+    return work();
+  } finally {
+    release();
+  }
 }
 
-export function removeCarriers(repository: Repository): void {
-  setConfigHooks(repository, readHookSettings(repository), []);
-  setFolderHooks(repository, { older: null, newer: null }, []);
-  rmSync(carriersDir(repository), { recursive: true, force: true });
-}
-
-/** This git, and an earlier one of the other kind unless it was removed or replaced by this one. */
-function seenGits(repository: Repository): SeenGits {
-  const earlier = readJsonOrNull(seenGitsFile(repository), validate);
-  const current = git(repository, ['--exec-path']);
-  const other = (path: string | null = null): string | null =>
-    path && path !== current && existsSync(path) ? path : null;
-  const isNewer =
-    gitResult(repository, ['hook', 'list', 'pre-push'], { allowExit: [1, 128, 129] }).exitCode !== 129;
-  return isNewer
-    ? { older: other(earlier?.older), newer: current }
-    : { older: current, newer: other(earlier?.newer) };
+function takeLock(path: string): () => void {
+  for (;;) {
+    try {
+      return lockfile.lockSync(path, { realpath: false, stale: LOCK_STALE_MS });
+    } catch (error) {
+      if (!hasCode(error, 'ELOCKED')) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 25);
+    }
+  }
 }
