@@ -17,12 +17,19 @@ export function surveyClone(repository: Repository): Installation {
   const remotes = known || (isOddOneOut ? [first] : DEFAULT_REMOTES);
   return {
     version: 1,
-    defaultBranch: detectDefaultBranch(repository, remotes),
+    defaultBranch: stillDefault(repository, remotes, earlier?.defaultBranch) ?? detectDefaultBranch(repository, remotes),
     firstHead: earlier
       ? earlier.firstHead
       : gitOrNull(repository, ['rev-parse', '--quiet', '--verify', 'HEAD']),
     remotes,
   };
+}
+
+/** An earlier finding holds while the branch exists and no remote says otherwise; a new guess could be any branch. */
+function stillDefault(repository: Repository, remotes: string[], branch?: string): string | undefined {
+  const onRemotes = (name: string): string[] => remotes.map((remote) => `refs/remotes/${remote}/${name}`);
+  const hasAny = (refs: string[]): boolean => git(repository, ['for-each-ref', '--count=1', '--', ...refs]) !== '';
+  return branch && !hasAny(onRemotes('HEAD')) && hasAny([`refs/heads/${branch}`, ...onRemotes(branch)]) ? branch : undefined;
 }
 
 export const recordInstallation = (repository: Repository, installation: Installation): void =>

@@ -9,7 +9,7 @@ import { usableEngines } from '../../review/engines/index.ts';
 import { GateError } from '../../system/errors.ts';
 import { gitOrNull } from '../../system/git.ts';
 import { openRepository, type Repository } from '../../system/repository.ts';
-import { shellQuote } from '../../system/text.ts';
+import { printable, shellQuote } from '../../system/text.ts';
 import { EXIT, type ExitCode } from '../exit-codes.ts';
 import { isPersonPresent } from '../person.ts';
 import { reviewRows } from '../set-up/review-rows.ts';
@@ -30,15 +30,27 @@ const HEADINGS = { wrote: `, and wrote ${POLICY_FILE}`, edited: `, and edited ${
 export async function install(options: InstallOptions): Promise<ExitCode> {
   if (options.prepare) return (await import('../set-up/prepare.ts')).prepare();
   const repository = openRepository();
+  if (options.server) {
+    stdout.print(...(await import('../../install/server.ts')).installServer(repository).map(printable));
+    return EXIT.done;
+  }
   if (!repository.worktree) {
     const next = `cd into a worktree; on a server, ${gateCommand('install --server')}`;
     throw new GateError('usage', 'There is no worktree here to install the hooks for.', next);
   }
-  const installation = installGate(repository);
+  const { installation, mended } = installGate(repository);
   const settled = await settlePolicy(repository, installation, options);
   const team = shareThroughHusky(repository, options.husky ?? false);
+  const ci = options.ci ? (await import('../../install/ci.ts')).installCi(repository) : [];
+  const agents = options.agents ? (await import('../../install/agents/index.ts')).installAgentHooks(repository) : [];
 
-  const rows = [...policyRows(settled, installation), ...teamRows(team)];
+  const rows = [
+    ...(mended ? [note('Hooks', mended)] : []),
+    ...policyRows(settled, installation),
+    ...teamRows(team),
+    ...agents.map((line) => ok('Agents', line)),
+    ...ci.map((line) => ok('CI', line)),
+  ];
   const heading = stdout.colors.bold(`Installed the hooks${HEADINGS[settled.action]}.`);
   stdout.print(heading, '', ...rowLines(repository, rows), '');
   if (isTrialWorthOffering(repository, settled))

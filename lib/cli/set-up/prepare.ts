@@ -13,7 +13,8 @@ export function prepare(): ExitCode {
   const repository = repositoryIfAny();
   if (!repository?.worktree) return EXIT.done;
   if (isInstalled(repository)) {
-    installGate(repository);
+    const { mended } = installGate(repository);
+    if (mended) stderr.print(`tegate: ${mended}`);
     return EXIT.done;
   }
   const isAutomated = !['', '0', 'false'].includes(process.env.CI ?? '') || RUN_TAG in process.env;

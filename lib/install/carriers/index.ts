@@ -5,7 +5,7 @@ import { makePrivateDir } from '../../system/files.ts';
 import { git } from '../../system/git.ts';
 import { LOCK_STALE_MS } from '../../system/lock.ts';
 import type { Repository } from '../../system/repository.ts';
-import { carriersDir, seenGitsFile, stampFile } from '../layout.ts';
+import { carriersDir, isInstalled, seenGitsFile, stampFile } from '../layout.ts';
 import { putFile } from '../put-file.ts';
 import { needsHooksPath, spareEvents } from './choose.ts';
 import { setConfigHooks } from './config-hooks.ts';
@@ -17,12 +17,13 @@ import { installHooksPath, rehouseOwnHooks, removeHooksPath } from './hooks-path
 import { NO_GITS, recordedGits, withCurrentGit } from './seen-gits.ts';
 import { currentStamp } from './stamp.ts';
 
-/** Why the gate was not fully on. */
-export type Lapse = 'switched-off' | 'older-git';
+const SWITCHED_OFF = 'the hooks had been switched off, by another tool or a move; they are on again.';
+const OLDER_GIT = 'this git ignores hooks in the config, so it now has hook files too.';
 
-/** Makes every git that was seen in this clone run the gate once for each event. Idempotent. */
-export const ensureCarriers = (repository: Repository): Lapse | null =>
+/** Makes every git that was seen in this clone run the gate once for each event. Says what it mended, if anything. */
+export const ensureCarriers = (repository: Repository): string | null =>
   withLock(repository, () => {
+    const isFirstTime = !isInstalled(repository);
     const earlier = recordedGits(repository);
     const gits = withCurrentGit(repository, earlier);
     const settings = readHookSettings(repository);
@@ -44,8 +45,9 @@ export const ensureCarriers = (repository: Repository): Lapse | null =>
     if (!gits.newer) setConfigHooks(repository, settings, []);
     writeFileSync(stampFile(repository), currentStamp(repository));
 
-    if (gits.older && lackedFiles) return earlier.newer && !earlier.older ? 'older-git' : 'switched-off';
-    return lackedConfig && earlier.newer ? 'switched-off' : null;
+    if (isFirstTime) return null;
+    if (gits.older && lackedFiles) return earlier.newer && !earlier.older ? OLDER_GIT : SWITCHED_OFF;
+    return lackedConfig && earlier.newer ? SWITCHED_OFF : null;
   });
 
 export const removeCarriers = (repository: Repository): void =>
