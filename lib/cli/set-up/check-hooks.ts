@@ -2,7 +2,6 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { gateEvents } from '../../install/carriers/events.ts';
-import { otherHooksPath } from '../../install/carriers/hooks-path.ts';
 import { readHookSettings } from '../../install/carriers/git-config.ts';
 import { listWorktrees, silentEvents } from '../../install/carriers/probe.ts';
 import { isInstalled, nodePathFile, runtimeDir } from '../../install/layout.ts';
@@ -32,13 +31,20 @@ function checkWorktree(path: string, gitVersion: string): Row {
     const worktree = openRepository(path, withoutGitHookVariables(process.env));
     const silent = silentEvents(worktree);
     if (silent.length === 0) return ok('Hooks', `all ${gateEvents().length} fire with ${gitVersion} in ${path}`);
-    const isOverridden = otherHooksPath(readHookSettings(worktree).filter(({ scope }) => scope === 'worktree'));
-    const next = isOverridden ? `git -C ${shellQuote(path)} config --worktree --unset core.hooksPath` : INSTALL;
+    const next = undoOverride(worktree) ?? INSTALL;
     const which = silent.length === gateEvents().length ? 'none fires' : `${silent.join(', ')} did not fire`;
     return problem('Hooks', `${which} with ${gitVersion} in ${path}`, next);
   } catch (error) {
     return problem('Hooks', `${path}: ${messageOf(error)}`, 'git worktree repair');
   }
+}
+
+/** `install` mends the repository's own config, but a worktree's or the user's is theirs to change. */
+function undoOverride(worktree: Repository): string | undefined {
+  const override = readHookSettings(worktree).findLast(({ scope, key }) =>
+    key === 'core.hookspath' ? scope === 'worktree' : /^hook\..+\.enabled$/.test(key),
+  );
+  return override && `git -C ${shellQuote(worktree.cwd)} config --${override.scope} --unset ${shellQuote(override.key)}`;
 }
 
 /** Starts the installed runtime with the Node that the hooks would use. */
