@@ -1,7 +1,11 @@
 import { isMap, isScalar, parseDocument, stringify } from 'yaml';
 
 /** Sets one key, such as `review.mode`, and leaves every other character of the text as it is. */
-export function withPolicyKey(text: string, keys: [string] | [string, string], value: string | string[]): string {
+export function withPolicyKey(
+  text: string,
+  keys: [string] | [string, string],
+  value: string | string[],
+): string {
   const document = parseDocument(text, { merge: true });
   const inline = stringify(value, { collectionStyle: 'flow', flowCollectionPadding: false }).trimEnd();
   const [top, inner] = keys;

@@ -62,7 +62,11 @@ export function shareThroughHusky(repository: Repository, isAsked: boolean): Tea
   const husky = huskyDir(repository);
   const path = manifestFile(repository, husky);
   if (!path && isAsked)
-    throw new GateError('usage', '--husky needs a package.json, whose prepare script sets the gate up.', 'npm init');
+    throw new GateError(
+      'usage',
+      '--husky needs a package.json, whose prepare script sets the gate up.',
+      'npm init',
+    );
   if (!path) return null;
   const manifest = manifestIn(path);
   const name = scriptName(manifest);
@@ -78,7 +82,11 @@ export function shareThroughHusky(repository: Repository, isAsked: boolean): Tea
   const text = textOf(hook);
   if (!text.includes('/tegate/carriers')) {
     // The guard goes first, since the script may end with `exec` or `exit`.
-    if (existsSync(hook)) replaceFile(hook, text.replace(/^(#!.*\n)?/, (shebang) => shebang + GUARD));
+    if (existsSync(hook))
+      replaceFile(
+        hook,
+        text.replace(/^(#!.*\n)?/, (shebang) => shebang + GUARD),
+      );
     else putFile(hook, GUARD, { executable: true });
     changed.push(hook);
   }
@@ -97,7 +105,11 @@ export function unshare(repository: Repository): string[] {
   const manifest = path ? manifestIn(path) : {};
   const script = manifest.scripts?.[scriptName(manifest)];
   if (path && script?.includes(PREPARE)) {
-    setScript(path, scriptName(manifest), script.replace(` && ${PREPARE}`, '').replace(PREPARE, '') || undefined);
+    setScript(
+      path,
+      scriptName(manifest),
+      script.replace(` && ${PREPARE}`, '').replace(PREPARE, '') || undefined,
+    );
     changed.push(path);
   }
   if (textOf(hook).includes(GUARD)) {
@@ -114,9 +126,18 @@ export function unshare(repository: Repository): string[] {
 export function startHusky(repository: Repository): void {
   const husky = huskyDir(repository);
   const path = manifestFile(repository, husky);
-  const hasOtherHooks = EVERYDAY_EVENTS.some((event) => holdsOtherHook(join(defaultHooksDir(repository), event)));
-  if (!path || hasOtherHooks || existsSync(join(husky, '_')) || !textOf(join(husky, 'pre-push')).includes(GUARD)) return;
-  if (otherHooksPath(readHookSettings(repository)) || !existsSync(join(dirname(path), 'node_modules/husky'))) return;
+  const hasOtherHooks = EVERYDAY_EVENTS.some((event) =>
+    holdsOtherHook(join(defaultHooksDir(repository), event)),
+  );
+  if (
+    !path ||
+    hasOtherHooks ||
+    existsSync(join(husky, '_')) ||
+    !textOf(join(husky, 'pre-push')).includes(GUARD)
+  )
+    return;
+  if (otherHooksPath(readHookSettings(repository)) || !existsSync(join(dirname(path), 'node_modules/husky')))
+    return;
   const { default: install } = createRequire(path)('husky') as { default?: unknown };
   // It works in the current folder, and before version 9 it has another interface.
   if (typeof install === 'function' && process.cwd() === repository.cwd) (install as () => string)();

@@ -7,9 +7,13 @@ import { git, gitOrNull, splitLines } from '../system/git.ts';
 import type { Repository } from '../system/repository.ts';
 import { writeJson } from '../system/write-file.ts';
 
+/** Were `firstHead` lost, a reinstall would take every commit made since for the trusted base. */
+const spareFile = (repository: Repository): string => `${installationFile(repository)}.spare`;
+
 /** What `install` learns about the clone. Nothing is written yet. */
 export function surveyClone(repository: Repository): Installation {
-  const earlier = readJsonOrNull(installationFile(repository), validate);
+  const earlier =
+    readJsonOrNull(installationFile(repository), validate) ?? readJsonOrNull(spareFile(repository), validate);
   const [first, ...others] = splitLines(git(repository, ['remote']));
   const isOddOneOut = first !== undefined && others.length === 0 && !DEFAULT_REMOTES.includes(first);
   // Adding a second remote does not take the first one's place.
@@ -17,7 +21,8 @@ export function surveyClone(repository: Repository): Installation {
   const remotes = known || (isOddOneOut ? [first] : DEFAULT_REMOTES);
   return {
     version: 1,
-    defaultBranch: stillDefault(repository, remotes, earlier?.defaultBranch) ?? detectDefaultBranch(repository, remotes),
+    defaultBranch:
+      stillDefault(repository, remotes, earlier?.defaultBranch) ?? detectDefaultBranch(repository, remotes),
     firstHead: earlier
       ? earlier.firstHead
       : gitOrNull(repository, ['rev-parse', '--quiet', '--verify', 'HEAD']),
@@ -28,9 +33,13 @@ export function surveyClone(repository: Repository): Installation {
 /** An earlier finding holds while the branch exists and no remote says otherwise; a new guess could be any branch. */
 function stillDefault(repository: Repository, remotes: string[], branch?: string): string | undefined {
   const onRemotes = (name: string): string[] => remotes.map((remote) => `refs/remotes/${remote}/${name}`);
-  const hasAny = (refs: string[]): boolean => git(repository, ['for-each-ref', '--count=1', '--', ...refs]) !== '';
-  return branch && !hasAny(onRemotes('HEAD')) && hasAny([`refs/heads/${branch}`, ...onRemotes(branch)]) ? branch : undefined;
+  const hasAny = (refs: string[]): boolean =>
+    git(repository, ['for-each-ref', '--count=1', '--', ...refs]) !== '';
+  return branch && !hasAny(onRemotes('HEAD')) && hasAny([`refs/heads/${branch}`, ...onRemotes(branch)])
+    ? branch
+    : undefined;
 }
 
-export const recordInstallation = (repository: Repository, installation: Installation): void =>
-  writeJson(installationFile(repository), installation);
+export function recordInstallation(repository: Repository, installation: Installation): void {
+  for (const file of [installationFile(repository), spareFile(repository)]) writeJson(file, installation);
+}

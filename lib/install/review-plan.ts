@@ -15,10 +15,13 @@ export function pairings({ builder, review }: Policy, engines: string[]): Pairin
   return [...builders].map((name) => ({
     builder: name,
     reviewer:
-      engines.find((engine) => engine !== name) ?? (review.mode === 'same-engine' ? engines[0] : null) ?? null,
+      engines.find((engine) => engine !== name) ??
+      (review.mode === 'same-engine' ? engines[0] : null) ??
+      null,
   }));
 }
 
 /** Where a review by this engine sends the code. */
 export const recipientOf = (engine: string, policy: Policy): string =>
-  (commandOf(engine, policy) === null && VENDOR_NAMES[engine]) || `the command "${commandOf(engine, policy)}"`;
+  (commandOf(engine, policy) === null && VENDOR_NAMES[engine]) ||
+  `the command "${commandOf(engine, policy)}"`;

@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { findProgram } from '../review/engines/locate.ts';
 
-const SHELL_WORDS = /^(cd|set|export|exec|exit|source|command|umask|unset|ulimit|trap|if|then|else|fi|for|do|done|while|case|esac)$/;
+const SHELL_WORDS =
+  /^(cd|set|export|exec|exit|source|command|umask|unset|ulimit|trap|if|then|else|fi|for|do|done|while|case|esac)$/;
 
 /** The programs that a shell command names outright, and that neither PATH nor the project's packages have. */
 export function missingPrograms(command: string, root: string, env: NodeJS.ProcessEnv): string[] {

@@ -68,7 +68,9 @@ export function standingOmissions(results: TrialResult[]): Omission[] {
     const others = passes.filter((other) => other.suite !== suite);
     const inventories = new Map(others.map((other) => [other.suite.name, other.inventory ?? []]));
     return markRunElsewhere(receipt.omissions, inventories)
-      .filter(({ kind, passedIn }) => !passedIn && kind !== 'passed_on_retry' && !INHERITABLE_KINDS.includes(kind))
+      .filter(
+        ({ kind, passedIn }) => !passedIn && kind !== 'passed_on_retry' && !INHERITABLE_KINDS.includes(kind),
+      )
       .map((group) => ({ ...group, suite: suite.name, approvedBy: null }));
   });
 }

@@ -39,7 +39,8 @@ export async function draftStarter(
 export function applyChoices(path: string, { builder, review }: PolicyChoices): boolean {
   if (builder === undefined && !review) return false;
   const bytes = readIfPresent(path);
-  if (!bytes) throw new GateError('usage', `This branch has no ${POLICY_FILE} to edit.`, 'switch to one that has it');
+  if (!bytes)
+    throw new GateError('usage', `This branch has no ${POLICY_FILE} to edit.`, 'switch to one that has it');
   const before = decodeText(bytes);
   // The caller reports a file that cannot be read.
   if (parseDocument(before).errors.length > 0) return false;
@@ -56,7 +57,9 @@ export const lacksSuites = (text: string): boolean => /^# suites:/m.test(text) &
 
 /** For a text that only a choice can have spoilt, so the error names no line. A starter may still lack its suites. */
 export function validPolicy(text: string): Policy {
-  const parsed = parsePolicy(Buffer.from(lacksSuites(text) ? `${text}\nsuites: {none: {run: none}}\n` : text));
+  const parsed = parsePolicy(
+    Buffer.from(lacksSuites(text) ? `${text}\nsuites: {none: {run: none}}\n` : text),
+  );
   if (parsed.valid) return lacksSuites(text) ? { ...parsed.policy, suites: [] } : parsed.policy;
   throw new GateError('usage', parsed.error.replace(/^\S+ line \d+: /, ''), gateCommand('install', '--help'));
 }

@@ -13,5 +13,6 @@ describe('withPolicyKey', () => {
     ['{a: 1}\n', '{a: 1, review: {mode: off}}\n'],
   ];
   for (const [before, after] of CASES)
-    it(`edits ${JSON.stringify(before)}`, () => expect(withPolicyKey(before, ['review', 'mode'], 'off')).to.equal(after));
+    it(`edits ${JSON.stringify(before)}`, () =>
+      expect(withPolicyKey(before, ['review', 'mode'], 'off')).to.equal(after));
 });

@@ -1,7 +1,14 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
-import { count, expectGated, hookSnapshot, install, QUICK_POLICY, runsConfigHooks } from '../support/gated.ts';
+import {
+  count,
+  expectGated,
+  hookSnapshot,
+  install,
+  QUICK_POLICY,
+  runsConfigHooks,
+} from '../support/gated.ts';
 import { isRunning } from '../support/processes.ts';
 import { project } from '../support/project.ts';
 import { until } from '../support/sandbox.ts';
@@ -136,7 +143,9 @@ describe('uninstall', () => {
 
 describe('doctor', () => {
   it("fires the gate's hooks in each worktree, and nobody else's", () => {
-    const repo = install(start().write({ '.git/hooks/post-commit': RECORDER, '.git/hooks/pre-push': RECORDER }));
+    const repo = install(
+      start().write({ '.git/hooks/post-commit': RECORDER, '.git/hooks/pre-push': RECORDER }),
+    );
     repo.git('worktree', 'add', '--quiet', '--detach', '../linked');
     const { code, stdout } = repo.gate('doctor');
     expect([code, count(stdout, 'all 7 fire')], stdout).to.eql([0, 2]);
@@ -181,7 +190,9 @@ describe('doctor', () => {
   }
 
   it('reports a missing runner and a missing reviewer', () => {
-    const repo = install(project({ policy: { suites: { unit: { run: 'cd test && A=1 no-such-runner -x' } } } }));
+    const repo = install(
+      project({ policy: { suites: { unit: { run: 'cd test && A=1 no-such-runner -x' } } } }),
+    );
     const { code, stdout } = repo.gate('doctor');
     expect(stdout).to.include('unit needs no-such-runner').and.include('nobody can review');
     expect(code).to.equal(3);
@@ -191,11 +202,17 @@ describe('doctor', () => {
     const repo = install(start());
     repo.commit({ bad: '' });
     repo.gate('wait');
-    const evidence = () => repo.sh('find .git/tegate/records .git/tegate/logs -type f -exec cksum {} +').stdout;
+    const evidence = () =>
+      repo.sh('find .git/tegate/records .git/tegate/logs -type f -exec cksum {} +').stdout;
     const before = evidence();
-    repo.write({ 'tegate.yaml': { ...QUICK_POLICY, setup: false, suites: { unit: { run: 'node --test' } } } });
+    repo.write({
+      'tegate.yaml': { ...QUICK_POLICY, setup: false, suites: { unit: { run: 'node --test' } } },
+    });
     const { code, stdout } = repo.gate('doctor', '--suites');
-    expect(stdout).to.include('unit passed 2 of 2').and.include('no evidence').and.include('not yet in force');
+    expect(stdout)
+      .to.include('unit passed 2 of 2')
+      .and.include('no evidence')
+      .and.include('not yet in force');
     expect([code, evidence()]).to.eql([0, before]);
   });
 });

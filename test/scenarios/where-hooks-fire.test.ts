@@ -84,7 +84,8 @@ const SITUATIONS = {
 };
 
 describe('hooks fire', () => {
-  for (const [situation, arrange] of Object.entries(SITUATIONS)) it(situation, () => void expectGated(arrange()));
+  for (const [situation, arrange] of Object.entries(SITUATIONS))
+    it(situation, () => void expectGated(arrange()));
 
   it('from a GUI whose PATH has no Node', () => {
     const repo = install(start());

@@ -40,7 +40,8 @@ export function expectGated(repo: Folder, { env = {}, into = 'main' } = {}) {
 
 /** The config and every hook file, with modes. */
 export const hookSnapshot = (repo: Folder) =>
-  repo.sh('cat .git/config; cd .git; find hooks* -perm -100 | sort; find hooks* -type f -exec cksum {} + | sort')
-    .output;
+  repo.sh(
+    'cat .git/config; cd .git; find hooks* -perm -100 | sort; find hooks* -type f -exec cksum {} + | sort',
+  ).output;
 
 export const runsConfigHooks = (repo: Folder) => repo.run(['git', 'hook', 'list', 'pre-push']).code !== 129;

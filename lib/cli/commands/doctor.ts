@@ -60,15 +60,21 @@ function runnerRows(repository: Repository, { suites, setup }: Policy): Row[] {
 
 async function engineRows(policy: Policy): Promise<Row[]> {
   const names = policy.review.mode === 'off' ? [] : usableEngines(policy, process.env);
-  const checks = await Promise.all(names.map(async (name) => ({ name, ...(await checkEngine(name, policy, process.env)) })));
+  const checks = await Promise.all(
+    names.map(async (name) => ({ name, ...(await checkEngine(name, policy, process.env)) })),
+  );
   const working = checks.filter((check) => check.ok).map(({ name }) => name);
-  return [...checks.map((check) => (check.ok ? ok : note)('Engines', check.message)), ...reviewRows(policy, working)];
+  return [
+    ...checks.map((check) => (check.ok ? ok : note)('Engines', check.message)),
+    ...reviewRows(policy, working),
+  ];
 }
 
 function closingLines(repository: Repository, problems: Row[], triedSuites: boolean): string[] {
   const { green, red } = stdout.colors;
   const next = problems.find((row) => row.next)?.next;
-  if (problems.length > 0) return [red(`${plural(problems.length, 'problem')}.`), ...(next ? [nextLine(repository, next)] : [])];
+  if (problems.length > 0)
+    return [red(`${plural(problems.length, 'problem')}.`), ...(next ? [nextLine(repository, next)] : [])];
   const untried = triedSuites ? 'engine logins' : 'engine logins, and the suites (--suites does)';
   return [`${green('The gate is ready.')} Not tried: ${untried}.`];
 }

@@ -42,7 +42,9 @@ export async function install(options: InstallOptions): Promise<ExitCode> {
   const settled = await settlePolicy(repository, installation, options);
   const team = shareThroughHusky(repository, options.husky ?? false);
   const ci = options.ci ? (await import('../../install/ci.ts')).installCi(repository) : [];
-  const agents = options.agents ? (await import('../../install/agents/index.ts')).installAgentHooks(repository) : [];
+  const agents = options.agents
+    ? (await import('../../install/agents/index.ts')).installAgentHooks(repository)
+    : [];
 
   const rows = [
     ...(mended ? [note('Hooks', mended)] : []),
@@ -73,13 +75,21 @@ function policyRows({ policy, starter, pendingEdit }: SettledPolicy, { defaultBr
     const remark = detected ?? (runner === 'exit-code' ? 'exit code only, uncounted' : null);
     return (runner === 'exit-code' ? note : ok)('Tests', `${name}: ${run}${remark ? ` (${remark})` : ''}`);
   });
-  const noSuite = problem('Tests', 'No test command was found, so nothing can pass yet.', `name a suite in ${POLICY_FILE}`);
+  const noSuite = problem(
+    'Tests',
+    'No test command was found, so nothing can pass yet.',
+    `name a suite in ${POLICY_FILE}`,
+  );
   const engines = usableEngines(policy, process.env);
   const branches = policy.protected ?? [defaultBranch];
   return [
-    ...(suites.length > 0 ? [...suites, ...(starter?.missing ?? []).map((lack) => problem('Tests', lack))] : [noSuite]),
+    ...(suites.length > 0
+      ? [...suites, ...(starter?.missing ?? []).map((lack) => problem('Tests', lack))]
+      : [noSuite]),
     ok('Protected', `${branches.join(', ') || 'no branch'} (merges are gated there, and pushes everywhere)`),
-    engines.length > 0 ? ok('Engines', engines.join(', ')) : note('Engines', `none of ${policy.review.engines.join(', ')} is on PATH`),
+    engines.length > 0
+      ? ok('Engines', engines.join(', '))
+      : note('Engines', `none of ${policy.review.engines.join(', ')} is on PATH`),
     ...reviewRows(policy, engines),
     ...(pendingEdit ? [note('Policy', pendingEdit)] : []),
   ];
@@ -87,7 +97,8 @@ function policyRows({ policy, starter, pendingEdit }: SettledPolicy, { defaultBr
 
 function teamRows(team: TeamSetup | null): Row[] {
   if (!team) return [];
-  if (team.lacking.length === 0) return [ok('Team', 'npm install sets the gate up in every clone, through husky')];
+  if (team.lacking.length === 0)
+    return [ok('Team', 'npm install sets the gate up in every clone, through husky')];
   const message = `npm install will set the gate up in every clone once the project depends on ${team.lacking.join(' and ')}`;
   return [note('Team', message, `add ${team.lacking.join(' and ')} to devDependencies, then commit`)];
 }

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { uninstallAgentHooks } from '../../install/agents/index.ts';
 import { removeCarriers } from '../../install/carriers/index.ts';
 import { unshare } from '../../install/husky.ts';
@@ -7,6 +8,7 @@ import { removeRuntime } from '../../install/runtime.ts';
 import { uninstallServer } from '../../install/server.ts';
 import { stopWorker } from '../../install/stop-worker.ts';
 import { POLICY_FILE } from '../../model/policy.ts';
+import { checkoutsRoot } from '../../suites/checkout/layout.ts';
 import { remove } from '../../suites/checkout/remove.ts';
 import { cacheDir } from '../../system/cache-dir.ts';
 import { listIfPresent } from '../../system/files.ts';
@@ -25,7 +27,8 @@ export async function uninstall({ purge }: { purge?: boolean }): Promise<ExitCod
   // Without its runtime, a worker that is just starting cannot go on.
   removeRuntime(repository);
   await stopWorker(repository);
-  if (purge) await remove(cacheDir(repository));
+  const caches = [cacheDir(repository), join(checkoutsRoot(), basename(cacheDir(repository)))];
+  if (purge) for (const cache of caches) await remove(cache);
   if (purge || listIfPresent(repository.gateDir).length === 0) await remove(repository.gateDir);
 
   const evidence = purge
@@ -35,7 +38,9 @@ export async function uninstall({ purge }: { purge?: boolean }): Promise<ExitCod
     ...server,
     ...(wasInstalled ? ['Removed the hooks. Merges and pushes are no longer gated.'] : []),
     ...(wasInstalled || server.length > 0 ? [] : ['No hooks were installed in this clone.']),
-    ...(unshared.length > 0 ? [`Took the gate out of ${unshared.join(' and ')}. Committing that ends it for new clones too.`] : []),
+    ...(unshared.length > 0
+      ? [`Took the gate out of ${unshared.join(' and ')}. Committing that ends it for new clones too.`]
+      : []),
     ...agents,
     ...(hadGateDir && server.length === 0 ? [evidence] : []),
   ];

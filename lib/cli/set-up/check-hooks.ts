@@ -30,7 +30,8 @@ function checkWorktree(path: string, gitVersion: string): Row {
   try {
     const worktree = openRepository(path, withoutGitHookVariables(process.env));
     const silent = silentEvents(worktree);
-    if (silent.length === 0) return ok('Hooks', `all ${gateEvents().length} fire with ${gitVersion} in ${path}`);
+    if (silent.length === 0)
+      return ok('Hooks', `all ${gateEvents().length} fire with ${gitVersion} in ${path}`);
     const next = undoOverride(worktree) ?? INSTALL;
     const which = silent.length === gateEvents().length ? 'none fires' : `${silent.join(', ')} did not fire`;
     return problem('Hooks', `${which} with ${gitVersion} in ${path}`, next);
@@ -44,14 +45,23 @@ function undoOverride(worktree: Repository): string | undefined {
   const override = readHookSettings(worktree).findLast(({ scope, key }) =>
     key === 'core.hookspath' ? scope === 'worktree' : /^hook\..+\.enabled$/.test(key),
   );
-  return override && `git -C ${shellQuote(worktree.cwd)} config --${override.scope} --unset ${shellQuote(override.key)}`;
+  return (
+    override &&
+    `git -C ${shellQuote(worktree.cwd)} config --${override.scope} --unset ${shellQuote(override.key)}`
+  );
 }
 
 /** Starts the installed runtime with the Node that the hooks would use. */
 async function checkRuntime(repository: Repository): Promise<Row[]> {
   const recorded = readIfPresent(nodePathFile(repository))?.toString().trimEnd() ?? '';
   if (!existsSync(recorded))
-    return [problem('Node', `${recorded || 'the recorded Node'} is gone, so hooks find Node only where PATH has it`, INSTALL)];
+    return [
+      problem(
+        'Node',
+        `${recorded || 'the recorded Node'} is gone, so hooks find Node only where PATH has it`,
+        INSTALL,
+      ),
+    ];
   const ask = async (...args: string[]): Promise<string> =>
     (await execa(recorded, args, { reject: false, timeout: 30_000, cwd: '/' })).stdout || '';
   const [node, installed] = await Promise.all([
@@ -68,7 +78,8 @@ async function checkRuntime(repository: Repository): Promise<Row[]> {
       ? ok('Node', `${node} at ${recorded}`)
       : problem('Node', `${recorded} is ${node || 'not running'}, and ${oldest} or later is needed`, INSTALL);
   const outdated = outdatedRuntimeFiles(repository);
-  if (installed === version && outdated.length === 0) return [nodeRow, ok('Runtime', `tegate-hooks ${version}`)];
+  if (installed === version && outdated.length === 0)
+    return [nodeRow, ok('Runtime', `tegate-hooks ${version}`)];
   const cause =
     installed && installed !== version
       ? `the hooks run version ${installed}, and this is ${version}`

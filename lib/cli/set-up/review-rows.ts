@@ -11,7 +11,10 @@ export function reviewRows(policy: Policy, engines: string[]): Row[] {
   const pairs = pairings(policy, engines);
   const reviewed = pairs.flatMap(({ builder, reviewer }) => {
     if (!reviewer) return [];
-    const whom = reviewer === builder ? 'its own work (same-engine)' : `what ${builder === 'human' ? 'a person' : builder} builds`;
+    const whom =
+      reviewer === builder
+        ? 'its own work (same-engine)'
+        : `what ${builder === 'human' ? 'a person' : builder} builds`;
     return ok('Review', `${reviewer} reviews ${whom}: the code is sent to ${recipientOf(reviewer, policy)}`);
   });
   const unreviewed = pairs.find(({ reviewer }) => !reviewer)?.builder;
@@ -25,9 +28,13 @@ export function reviewRows(policy: Policy, engines: string[]): Row[] {
     gateCommand('install --review same-engine'),
     gateCommand('install --review off'),
   ];
-  const ways = only ? `Add a second engine, let ${only} review itself` : 'Add an engine (for same-engine, the builder itself)';
+  const ways = only
+    ? `Add a second engine, let ${only} review itself`
+    : 'Add an engine (for same-engine, the builder itself)';
   const message = `nobody can review what ${unreviewed} builds, so that cannot land. ${ways}, or do without reviews:`;
   const isUsualBuilder = unreviewed === policy.builder;
-  const row = isUsualBuilder ? problem('Review', message, 'run one of the commands under Review') : note('Review', message);
+  const row = isUsualBuilder
+    ? problem('Review', message, 'run one of the commands under Review')
+    : note('Review', message);
   return [...reviewed, { ...row, details: choices }];
 }

@@ -15,7 +15,12 @@ export interface Row {
 
 export const ok = (topic: string, message: string): Row => ({ topic, status: 'ok', message });
 
-export const note = (topic: string, message: string, next?: string): Row => ({ topic, status: 'note', message, next });
+export const note = (topic: string, message: string, next?: string): Row => ({
+  topic,
+  status: 'note',
+  message,
+  next,
+});
 
 export const problem = (topic: string, message: string, next?: string): Row => ({
   topic,

@@ -2,7 +2,13 @@ import { writeFileSync } from 'node:fs';
 import type { Installation } from '../../evidence/installation.ts';
 import { readPolicyState, type PolicyState } from '../../install/policy-state.ts';
 import type { StarterPolicy } from '../../install/starter-policy.ts';
-import { applyChoices, draftStarter, lacksSuites, validPolicy, type PolicyChoices } from '../../install/write-policy.ts';
+import {
+  applyChoices,
+  draftStarter,
+  lacksSuites,
+  validPolicy,
+  type PolicyChoices,
+} from '../../install/write-policy.ts';
 import { POLICY_FILE, type Policy } from '../../model/policy.ts';
 import { usableEngines } from '../../review/engines/index.ts';
 import { GateError } from '../../system/errors.ts';

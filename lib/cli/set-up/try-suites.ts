@@ -23,7 +23,10 @@ export async function trySuites(
     if (stderr.isTerminal) process.stderr.write(CLEAR_LINE);
   });
   const omissions = standingOmissions(results);
-  const omitted = note(TOPIC, `${plural(countOmitted(omissions), 'omission')}, which the policy or a person has to allow`);
+  const omitted = note(
+    TOPIC,
+    `${plural(countOmitted(omissions), 'omission')}, which the policy or a person has to allow`,
+  );
   const rows = [
     ...results.flatMap(resultRows),
     ...(omissions.length > 0 ? [{ ...omitted, details: firstFew(omissions.map(describeOmission), 5) }] : []),
@@ -36,7 +39,10 @@ function resultRows({ receipt, log }: TrialResult): Row[] {
   const faults = faultsOf(receipt);
   if (faults.length === 0) return [ok(TOPIC, describeReceipt(receipt) ?? `${receipt.suite} passed`)];
   const next = `fix the tests or ${POLICY_FILE}, then ${gateCommand('doctor --suites')}`;
-  const failures = firstFew(receipt.failures.map(({ test }) => test), 5);
+  const failures = firstFew(
+    receipt.failures.map(({ test }) => test),
+    5,
+  );
   return faults.map(({ message }, index) => ({
     ...problem(TOPIC, `${receipt.suite}: ${message}`, next),
     details: index === 0 ? [...failures, ...(receipt.logDigest ? [`log: ${log}`] : [])] : [],
@@ -47,7 +53,10 @@ function progress(): (text: string) => void {
   let step = '';
   return (text) => {
     const line = printable(text);
-    if (stderr.isTerminal) process.stderr.write(CLEAR_LINE + stderr.colors.dim(clip(`  ${line}`, (process.stderr.columns || 80) - 1)));
+    if (stderr.isTerminal)
+      process.stderr.write(
+        CLEAR_LINE + stderr.colors.dim(clip(`  ${line}`, (process.stderr.columns || 80) - 1)),
+      );
     else if (step !== (step = line.replace(/\d+/g, ''))) stderr.print(`tegate: ${line}`);
   };
 }

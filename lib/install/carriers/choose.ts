@@ -17,9 +17,11 @@ export function needsHooksPath(repository: Repository, settings: Setting[]): boo
   if (!isDefaultFolderUsable(repository, settings)) return true;
   const root = mainWorktree(repository);
   const hookOf = (event: string): string => join(defaultHooksDir(repository), event);
-  const isFromManager = (path: string): boolean => isFromPreCommit(path) || hookText(path).includes('LEFTHOOK');
+  const isFromManager = (path: string): boolean =>
+    isFromPreCommit(path) || hookText(path).includes('LEFTHOOK');
   // pre-commit refuses to install under a `core.hooksPath`, and lefthook follows it.
-  if (existsSync(join(root, PRE_COMMIT_CONFIG)) || EVERYDAY_EVENTS.map(hookOf).some(isFromManager)) return false;
+  if (existsSync(join(root, PRE_COMMIT_CONFIG)) || EVERYDAY_EVENTS.map(hookOf).some(isFromManager))
+    return false;
   return (
     hasOwnHooksPath(settings) ||
     gateEvents().map(hookOf).some(holdsOtherHook) ||

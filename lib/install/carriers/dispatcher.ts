@@ -7,7 +7,7 @@ import { callShim, FIND_GATE_DIR, phaseFilter } from './shim-call.ts';
 const HEADER = '#!/bin/sh\n# Written by tegate-hooks.';
 const FOOTER = '# End of tegate-hooks.\n';
 
-const MEND = '"$tegate_dir/bin/tegate-hooks" install --prepare </dev/null >&2';
+export const MEND = '"$tegate_dir/bin/tegate-hooks" install --prepare </dev/null >&2';
 const STAMP = '"$tegate_dir/carriers/stamp"';
 
 export const isDispatcher = (text: string): boolean => text.startsWith(HEADER);
@@ -81,7 +81,10 @@ function leaveToConfigHook(event: string, { older, newer }: SeenGits): string[] 
 function runBoth(event: string): string[] {
   const hasInput = EVENTS_WITH_INPUT.includes(event);
   const replay = hasInput ? 'printf %s "${tegate_input%.}" | ' : '';
-  const hasOther = event === 'pre-push' ? '[ -x "$tegate_other" ] || [ "$tegate_other" = tegate_lfs ]' : '[ -x "$tegate_other" ]';
+  const hasOther =
+    event === 'pre-push'
+      ? '[ -x "$tegate_other" ] || [ "$tegate_other" = tegate_lfs ]'
+      : '[ -x "$tegate_other" ]';
   return [
     `${hasOther} && [ -z "$TEGATE_DOCTOR" ] || tegate_gate "$@"`,
     ...(hasInput ? ['tegate_input=$(cat; echo .)'] : []),
