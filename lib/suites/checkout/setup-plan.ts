@@ -5,9 +5,9 @@ import { digest, digestOfData } from '../../system/digest.ts';
 import type { CheckoutRequest } from '../contract.ts';
 import { reachOf } from './command-reach.ts';
 import { installScripts } from './install-scripts.ts';
+import { installedSources } from './installed-sources.ts';
 import { detectedSetup, detectProjects, type Projects } from './projects/detect-projects.ts';
-import { localDependencies } from './projects/node.ts';
-import { dig, isWithin, ProjectFiles, table } from './projects/project-files.ts';
+import { ProjectFiles } from './projects/project-files.ts';
 import type { Entry } from './tree.ts';
 
 export interface SetupPlan {
@@ -27,24 +27,8 @@ export const LOCKFILE =
   /(^|\/)(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|bun\.lockb|go(\.work)?\.sum|pylock\.toml|[^/]+\.lock)$/;
 const MANIFEST =
   /(^|\/)(package\.json|pnpm-workspace\.yaml|\.(npmrc|yarnrc(\.yml)?|pnpmfile\.[cm]js|nvmrc|tool-versions|(node|python|ruby)-version)|pyproject\.toml|setup\.(py|cfg)|Pipfile|(uv|poetry|mise|Cargo)\.toml|[^/]*(requirements|constraints)[^/]*\.(txt|in)|requirements\/[^/]+|go\.(mod|work)|rust-toolchain(\.toml)?|Gemfile|composer\.json|pom\.xml|mix\.exs|[^/]+\.(patch|prisma|gemspec|gyp|gradle(\.kts)?|csproj))$/;
-const NATIVE_SOURCE = /\.(c|cc|cpp|h|hpp|pyx|pxd|rs)$/;
 const BUILDS = /(?<![\w-])(build|compile|make|tsc|generate|codegen|cmake|gradlew?|mvnw?)(?![\w-])/;
-const COPIES_PYTHON_SOURCES =
-  /--no-editable|setup\.py install|pip3? install (?:(?!-e |--editable |&&).)*(?<!\S)["']?\.(?![\w.])/;
-const TOOLS = [
-  'node',
-  'npm',
-  'pnpm',
-  'yarn',
-  'bun',
-  'python',
-  'python3',
-  'uv',
-  'poetry',
-  'go',
-  'cargo',
-  'ruby',
-];
+const TOOLS = /\b(node|p?npm|yarn|bun|python3?|uv|poetry|go|cargo|ruby)\b/g;
 
 export async function planSetup(
   request: CheckoutRequest,
@@ -62,24 +46,8 @@ export async function planSetup(
   const projects = detectProjects(files);
   const command = setup ?? detectedSetup(projects);
   const { text, paths } = setup ? reachOf(setup, files, dir) : { text: command ?? '', paths: [] };
-  const isSource = within([
-    ...paths,
-    ...copiedSources(projects),
-    ...(COPIES_PYTHON_SOURCES.test(text) ? ['.'] : []),
-  ]);
-  const compiled = [
-    ...projects.python.filter(({ compiles }) => compiles),
-    ...projects.node
-      .flatMap((project) => [project, ...project.members])
-      .filter(({ folder }) => files.has(folder, 'binding.gyp')),
-  ];
-  const inputs = entries.filter(
-    ({ path }) =>
-      MANIFEST.test(path) ||
-      LOCKFILE.test(path) ||
-      compiled.some(({ folder }) => isWithin(folder, path) && NATIVE_SOURCE.test(path)) ||
-      isSource(path),
-  );
+  const isSource = within([...paths, ...installedSources(files, projects, text)]);
+  const inputs = entries.filter(({ path }) => MANIFEST.test(path) || LOCKFILE.test(path) || isSource(path));
   const copiedInputs = copied
     .filter((path) => MANIFEST.test(path))
     .map((path) => digest(readFileSync(join(dir, path))));
@@ -105,22 +73,6 @@ function within(paths: string[]): (file: string) => boolean {
   };
 }
 
-/** Sources that a package manager copies into `node_modules`, where a link would have followed the commit. */
-function copiedSources({ node }: Projects): string[] {
-  return node.flatMap((project) => {
-    const packages = [project, ...project.members];
-    const injected = packages.flatMap(({ manifest }) =>
-      Object.entries(table(dig(manifest, 'dependenciesMeta'))).flatMap(([name, meta]) =>
-        dig(meta, 'injected') ? name : [],
-      ),
-    );
-    const members = project.members.filter(({ manifest }) =>
-      injected.includes(String(dig(manifest, 'name'))),
-    );
-    return [...packages.flatMap(localDependencies), ...members.map(({ folder }) => folder)];
-  });
-}
-
 async function toolVersions(
   text: string,
   files: ProjectFiles,
@@ -128,11 +80,11 @@ async function toolVersions(
   dir: string,
   env: NodeJS.ProcessEnv,
 ): Promise<string[]> {
-  const words = new Set(text.split(/\W+/));
-  if (projects.node.length > 0) words.add('node');
-  if (projects.python.length > 0) words.add('python3');
+  const tools = new Set(text.match(TOOLS));
+  if (projects.node.length > 0) tools.add('node');
+  if (projects.python.length > 0) tools.add('python3');
   return Promise.all(
-    TOOLS.filter((tool) => words.has(tool)).map(async (tool) => {
+    [...tools].map(async (tool) => {
       const path = files.findProgram(tool);
       if (!path) return '';
       // A version manager's shim stays the same when the version changes, so interpreters are asked.

@@ -40,6 +40,28 @@ describe('setup', () => {
     expect(fs.existsSync(join((await ready(user, { setup: false })).dir, 'node_modules'))).to.equal(false);
   });
 
+  it('runs again when sources change that an install copies or compiles', async () => {
+    const python = { 'test_a.py': 'def test(): pass' };
+    const workspace = {
+      'package.json': { workspaces: ['src'], dependencies: { a: '*' } },
+      'src/package.json': { name: 'a' },
+    };
+    const cases = [
+      [{ ...python, 'requirements.txt': '-e ./src' }, 0],
+      [{ ...python, 'requirements.txt': './src[extra]' }, 1],
+      [{ ...python, 'pyproject.toml': '[tool.uv.sources]\na = {path = "src"}' }, 1],
+      [{ ...python, 'setup.py': 'setup(ext_modules=[])' }, 1],
+      [workspace, 0],
+      [{ ...workspace, '.npmrc': 'inject-workspace-packages=true' }, 1],
+    ];
+    for (const [files, runs] of cases) {
+      const user = project(files);
+      await ready(user, { setup: INSTALL });
+      user.commit({ 'src/a.c': '' });
+      expect((await ready(user, { setup: INSTALL })).steps, JSON.stringify(files)).to.have.length(runs);
+    }
+  });
+
   it('keeps its downloads as it left them', async () => {
     const user = project();
     const setup = 'mkdir "data [1]" && echo big > "data [1]/set"';
