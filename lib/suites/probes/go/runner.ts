@@ -1,0 +1,56 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { makePrivateDir } from '../../../system/files.ts';
+import type { ReportContext } from '../../reports/index.ts';
+import { appendToLog } from '../../suite-log.ts';
+import { canWrap, shimmedPath, toolOutput, wrapperWord } from '../native/launchers.ts';
+import { recordedRuns } from '../native/recorded-runs.ts';
+import { isFixture, readText } from '../native/sources.ts';
+import type { RunContext, Runner } from '../runner.ts';
+import { goPlatform } from './constraints.ts';
+import { packageEvents } from './package-events.ts';
+import { isTestFileName, readTestFile } from './test-source.ts';
+
+const OWN_EXEC = /(?:^|\s)(?:(["'])--?exec=(.*?)\1|--?exec=(\S+))/;
+
+const runsDir = ({ workDir }: RunContext): string => join(workDir, 'go');
+const toolchain = (context: RunContext): string[] => readText(join(runsDir(context), 'toolchain')).split('\n');
+
+export const go: Runner = {
+  name: 'go',
+  command: /(?<![\w.-])(go\s+test|gotestsum)\b/,
+
+  async inject(env, context) {
+    if (!canWrap || !context.trackedFiles.some((file) => file.endsWith('_test.go'))) return {};
+    // The variable hides what `go env -w` has saved.
+    const flags = env.GOFLAGS || (await toolOutput(['go', 'env', 'GOFLAGS'], { ...env, GOTOOLCHAIN: 'local' }, context));
+    const ownExec = OWN_EXEC.exec(flags);
+    const { word, PATH } = wrapperWord('tegate-go-exec.sh', shimmedPath(['go'], env, context), context);
+    return {
+      PATH,
+      GOFLAGS: `${flags.replace(OWN_EXEC, '')} -exec=${word}`.trim(),
+      TEGATE_GO: makePrivateDir(runsDir(context)),
+      TEGATE_GO_FLAG: `-exec=${word}`,
+      TEGATE_GO_EXEC: ownExec?.[2] ?? ownExec?.[3],
+    };
+  },
+
+  async *collect(context: ReportContext) {
+    const [os, arch, version] = toolchain(context);
+    for (const run of recordedRuns(runsDir(context))) {
+      const output = join(run.folder, 'output');
+      // The wrapper was killed before it could pass the output on.
+      if (run.status === null && existsSync(output)) await appendToLog(context.stdoutFile, output);
+      yield { unit: run.folder, type: 'begin', runner: 'go', version: version?.replace(/^go/, ''), cwd: run.cwd };
+      if (existsSync(output)) yield* packageEvents(run, goPlatform(os, arch, version));
+    }
+  },
+
+  testFiles(context) {
+    const [os, arch, version] = toolchain(context);
+    const platform = goPlatform(os, arch, version);
+    return context.candidates
+      .filter((file) => isTestFileName(file) && !isFixture(file))
+      .filter((file) => readTestFile(join(context.dir, file), platform).tests.length > 0);
+  },
+};
