@@ -12,7 +12,7 @@ export const program = (names: string): RegExp =>
 
 const COMMANDS: [tool: string, runner: Recognised['runner'], pattern: RegExp][] = [
   ['vitest', 'auto', program('vitest')],
-  ['jest', 'auto', program('jest|(?:react-scripts|craco|react-app-rewired|tsdx|dts) test')],
+  ['jest', 'auto', program('jest|(?:react-scripts|kcd-scripts|craco|react-app-rewired|tsdx|dts) test')],
   ['mocha', 'auto', program('_?mocha|ts-mocha')],
   ['node:test', 'auto', program('borp|(?:node|tsx) [^&|;\\n]*--test|(?:node|tsx) --test')],
   ['pytest', 'auto', program('pytest')],
