@@ -66,7 +66,7 @@ async function consult(
   panel: Panel,
   accepted: string[],
 ): Promise<void> {
-  const { repository, landing, policy, branch, signal } = request;
+  const { repository, policy, branch, signal } = request;
   let material: Material | undefined;
   for (let name = panel.next(accepted); name !== null; name = panel.next(accepted)) {
     const isFirst = !material;

@@ -26,7 +26,7 @@ export function reviewsIn(project, firstTrusted) {
   const { sandbox } = project;
   // The cache folder is found through this process's own environment.
   process.env.XDG_CACHE_HOME = join(sandbox.home, '.cache');
-  process.env.HOME = sandbox.home;
+
   const repository = openRepository(project.path, sandbox.env);
   const end = (id) => id && { id, tree: project.git('rev-parse', `${id}^{tree}`) };
   const commitsAbove = (base, head, builders) =>

@@ -154,6 +154,19 @@ describe('produceReview', () => {
     expect(JSON.stringify(record)).to.not.include(sandbox.root);
   });
 
+  it('starts no CLI with a model that looks like an option, or with settings that it cannot hand on', async () => {
+    const { review, reviewers, sandbox } = changed();
+    sandbox.folder('home').write({ '.codex/config.toml': 'model_provider = "own' });
+    const { reviewFailure } = await review({
+      builders: ['human'],
+      policy: { models: { claude: '--tools' } },
+    });
+    expect(reviewFailure.message).to.match(
+      /codex could not start \(~\/.codex\/config.toml is not valid.*claude could not start.*option/,
+    );
+    expect(reviewers.calls()).to.eql([]);
+  });
+
   it('finds no engine through a relative entry of PATH', () => {
     const { sandbox } = reviewFixture();
     expect(usableEngines(policyWith(), sandbox.env)).to.eql(['codex', 'claude']);

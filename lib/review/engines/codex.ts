@@ -13,7 +13,7 @@ const SETTINGS = [
   'project_doc_max_bytes=0',
   'skills.include_instructions=false',
   'agents.enabled=false',
-  // The model's commands get PATH and HOME, but none of the user's secrets.
+  // The model's commands inherit PATH, HOME and the like, but no keys.
   'shell_environment_policy.inherit="core"',
 ];
 
