@@ -11,7 +11,7 @@ export function* textChunks(path: string): Generator<string> {
   let decoder: InstanceType<typeof TextDecoder> | undefined;
   let afterReturn = false;
   try {
-    for (let size; (size = readSync(descriptor, buffer)) > 0; ) {
+    for (let size; (size = readSync(descriptor, buffer)) > 0;) {
       const bytes = buffer.subarray(0, size);
       decoder ??= new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8');
       const text = decoder.decode(bytes, { stream: true });

@@ -1,5 +1,9 @@
 import type { Suite } from '../../model/policy.ts';
 import type { Events, RunContext } from '../probes/runner.ts';
+import { junitEntries } from './junit.ts';
+import { reportEvents, type ReportFormat } from './report-events.ts';
+import { clearReports, freshReports } from './report-files.ts';
+import { tapEntries } from './tap.ts';
 
 export interface ReportContext extends RunContext {
   suite: Suite;
@@ -14,4 +18,18 @@ export interface ReportReader {
   read(context: ReportContext): Events;
 }
 
-export const reportReaders: Partial<Record<Suite['runner'], ReportReader>> = {};
+const readerOf = (name: string, format: ReportFormat): ReportReader => ({
+  clear(context) {
+    if (context.suite.report) clearReports(context.suite.report, context);
+  },
+  read(context) {
+    const { suite, stdoutFile } = context;
+    const output = { path: stdoutFile, title: "The command's output" };
+    return reportEvents(name, format, suite.report ? freshReports(suite.report, context) : [output], context);
+  },
+});
+
+export const reportReaders: Partial<Record<Suite['runner'], ReportReader>> = {
+  junit: readerOf('junit', junitEntries),
+  tap: readerOf('tap', tapEntries),
+};

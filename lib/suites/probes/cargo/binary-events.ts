@@ -20,7 +20,11 @@ export function* binaryEvents(run: RecordedRun, context: CargoContext): Generato
   const compiled = compiledFiles(run);
   const [root] = compiled;
   if (!root) {
-    yield { unit, type: 'unsupported', message: `cargo left no list of the sources of ${basename(run.program)}.` };
+    yield {
+      unit,
+      type: 'unsupported',
+      message: `cargo left no list of the sources of ${basename(run.program)}.`,
+    };
     return;
   }
   const modules = context.sources.crate(root);
@@ -31,7 +35,10 @@ export function* binaryEvents(run: RecordedRun, context: CargoContext): Generato
   const filter = filterArguments(run.args);
   if (filter) yield { unit, type: 'filter', name: 'name', value: filter };
   const selected = new Set(listedTests(join(run.folder, 'selected')) ?? discovered);
-  const fileOf = moduleFinder(modules.filter(({ file }) => compiled.has(file)), root);
+  const fileOf = moduleFinder(
+    modules.filter(({ file }) => compiled.has(file)),
+    root,
+  );
   for (const test of discovered) {
     const deselected = selected.has(test) ? undefined : { reason: 'name_filter', filter: 'name' };
     yield { unit, type: 'found', file: fileOf(test), tests: [{ test, deselected }] };
@@ -48,7 +55,8 @@ export function* binaryEvents(run: RecordedRun, context: CargoContext): Generato
     yield { unit, type: 'unsupported', message: 'This Rust test harness wrote no log of its results.' };
   if (run.status && !hasFailure)
     yield { unit, type: 'crash', file: root, message: `The test binary exited with code ${run.status}.` };
-  if (run.status !== null && (run.status !== 0 || results.length === selected.size)) yield { unit, type: 'end' };
+  if (run.status !== null && (run.status !== 0 || results.length === selected.size))
+    yield { unit, type: 'end' };
 }
 
 /** A target with `harness = false` tells nothing but its exit code, so it is one test. */
@@ -62,14 +70,22 @@ function* ownHarnessEvents({ folder: unit, status }: RecordedRun, file: string):
 }
 
 /** The tests in the source that a `cfg`, such as a feature, kept out of the binary. */
-function* gatedEvents(unit: string, modules: Module[], listed: string[], sources: RustSources): Generator<ProbeEvent> {
+function* gatedEvents(
+  unit: string,
+  modules: Module[],
+  listed: string[],
+  sources: RustSources,
+): Generator<ProbeEvent> {
   // An attribute such as rstest turns one function into a module of cases.
   const present = new Set(listed.flatMap(prefixes));
   const macros = sources.testMacros(modules);
   for (const module of modules) {
     for (const { name: test, gate } of sources.tests(module, macros)) {
       if (!gate || present.has(test) || present.has(test.replaceAll('r#', ''))) continue;
-      const deselected = { reason: gate.includes('feature') ? 'feature_gate' : 'cfg_gate', filter: `cfg=${gate}` };
+      const deselected = {
+        reason: gate.includes('feature') ? 'feature_gate' : 'cfg_gate',
+        filter: `cfg=${gate}`,
+      };
       yield { unit, type: 'found', file: module.file, tests: [{ test, deselected }] };
     }
   }
@@ -77,7 +93,11 @@ function* gatedEvents(unit: string, modules: Module[], listed: string[], sources
 
 function moduleFinder(modules: Module[], root: string): (test: string) => string {
   const files = new Map(modules.map(({ path, file }) => [path.join('::'), file]));
-  return (test) => prefixes(test).slice(1).map((path) => files.get(path)).find(Boolean) ?? root;
+  return (test) =>
+    prefixes(test)
+      .slice(1)
+      .map((path) => files.get(path))
+      .find(Boolean) ?? root;
 }
 
 /** `a::b::c`, `a::b` and `a`. */

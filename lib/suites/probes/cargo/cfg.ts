@@ -14,7 +14,7 @@ export function cfgCondition(predicates: string[]): Condition {
   const tokens = predicates.join(',').match(/(?:all|any|not)\s*\(|\)|\w+(?:\s*=\s*"[^"]*")?/g) ?? [];
   const list = (): Condition[] => {
     const operands: Condition[] = [];
-    for (let token; (token = tokens.shift()) && token !== ')'; ) {
+    for (let token; (token = tokens.shift()) && token !== ')';) {
       const operator = token.slice(0, 3) as 'all' | 'any' | 'not';
       operands.push(token.endsWith('(') ? { operator, operands: list() } : token.replace(/\s*=\s*/, '='));
     }

@@ -51,7 +51,11 @@ export function configuredRunners(
   );
   const applicable = [
     ...runners.filter(({ target }) => target === host),
-    ...runners.filter(({ target }) => target.startsWith('cfg(') && holds(cfgCondition([target.slice(4, -1)]), platform)),
+    ...runners.filter(
+      ({ target }) => target.startsWith('cfg(') && holds(cfgCondition([target.slice(4, -1)]), platform),
+    ),
   ];
-  return applicable.length > 0 ? `case $(pwd -P)/ in\n${applicable.map(({ branch }) => branch).join('')}esac\n` : '';
+  return applicable.length > 0
+    ? `case $(pwd -P)/ in\n${applicable.map(({ branch }) => branch).join('')}esac\n`
+    : '';
 }

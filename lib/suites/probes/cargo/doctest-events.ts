@@ -31,9 +31,22 @@ export function* doctestEvents(run: RecordedRun, context: CargoContext): Generat
     const state = results.get(name)?.state;
     const deselected = { reason: 'name_filter', filter: 'name' };
     if (!state) yield { unit, type: 'found', file, tests: [{ test, deselected }] };
-    else yield { unit, type: 'result', file, test, state, message: state === 'failed' ? context.failureText(name) : '' };
+    else
+      yield {
+        unit,
+        type: 'result',
+        file,
+        test,
+        state,
+        message: state === 'failed' ? context.failureText(name) : '',
+      };
   }
   if (run.status && !logged.some(({ state }) => state === 'failed'))
-    yield { unit, type: 'error', file: documentedRoot(run), message: `rustdoc exited with code ${run.status}.` };
+    yield {
+      unit,
+      type: 'error',
+      file: documentedRoot(run),
+      message: `rustdoc exited with code ${run.status}.`,
+    };
   if (run.status !== null) yield { unit, type: 'end' };
 }

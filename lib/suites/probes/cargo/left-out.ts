@@ -14,11 +14,15 @@ interface Manifest {
 export const isManifest = (file: string): boolean => /(^|\/)Cargo\.toml$/.test(file) && !isFixture(file);
 
 /** The tests that a file declares, if it belongs to a crate. */
-export function fileTests({ dir, trackedFiles }: RunContext, sources: RustSources): (file: string) => DeclaredTest[] {
+export function fileTests(
+  { dir, trackedFiles }: RunContext,
+  sources: RustSources,
+): (file: string) => DeclaredTest[] {
   const packages = new Set(trackedFiles.filter(isManifest).map((file) => dirname(join(dir, file))));
   return (name) => {
     const file = join(dir, name);
-    if (!name.endsWith('.rs') || isFixture(name) || !ancestors(file).some((folder) => packages.has(folder))) return [];
+    if (!name.endsWith('.rs') || isFixture(name) || !ancestors(file).some((folder) => packages.has(folder)))
+      return [];
     return sources.tests({ file, path: [], gates: [] });
   };
 }
@@ -34,7 +38,9 @@ export function* uncoveredEvents(
   const testsOf = fileTests(context, sources);
   for (const name of context.trackedFiles) {
     const file = join(context.dir, name);
-    const tests = covered.has(file) ? [] : testsOf(name).map((test) => ({ test: test.name, deselected: { reason } }));
+    const tests = covered.has(file)
+      ? []
+      : testsOf(name).map((test) => ({ test: test.name, deselected: { reason } }));
     if (tests.length === 0) continue;
     // A file whose doctests ran counts as loaded, so its other tests have to be named.
     yield filesWithDoctests.has(file)

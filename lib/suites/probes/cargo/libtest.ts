@@ -34,7 +34,11 @@ export function loggedResults(path: string, names: Set<string> | null): LoggedRe
       continue;
     }
     const [, verdict, message = ''] = /^(\w*):? ?([^]*)/.exec(record.slice(0, cut)) ?? [];
-    results.push({ name, state: verdict === 'ok' ? 'passed' : verdict === 'ignored' ? 'skipped' : 'failed', message });
+    results.push({
+      name,
+      state: verdict === 'ok' ? 'passed' : verdict === 'ignored' ? 'skipped' : 'failed',
+      message,
+    });
     record = '';
   }
   return results;
@@ -43,7 +47,9 @@ export function loggedResults(path: string, names: Set<string> | null): LoggedRe
 /** The arguments that choose tests, as they were given. */
 export const filterArguments = (args: string[]): string =>
   args
-    .filter((word, at) => (word.startsWith('-') ? FILTER_OPTION.test(word) : !VALUE_OPTION.test(args[at - 1] ?? '')))
+    .filter((word, at) =>
+      word.startsWith('-') ? FILTER_OPTION.test(word) : !VALUE_OPTION.test(args[at - 1] ?? ''),
+    )
     .join(' ');
 
 /** What libtest printed about each failure, which its log leaves out. Several binaries may share a name. */
@@ -54,7 +60,8 @@ export function failureTexts(logFile: string): Map<string, string[]> {
     const name = /^---- (.+) stdout ----$/.exec(line)?.[1];
     if (name) (current = entry(texts, name, () => [])).push('');
     else if (/^(failures:|successes:|stack backtrace:|note: run with)/.test(line)) current = undefined;
-    else if (current && (current.at(-1) ?? '').length < MESSAGE_LIMIT) current.push(`${current.pop()}${line}\n`);
+    else if (current && (current.at(-1) ?? '').length < MESSAGE_LIMIT)
+      current.push(`${current.pop()}${line}\n`);
   }
   return texts;
 }

@@ -16,7 +16,8 @@ export interface Outline {
   testMacros: string[];
 }
 
-const TOKEN = /\/\/.*|\/\*|[bc]?r(#*)"[^]*?"\1|"[^"\\]*(?:\\[^][^"\\]*)*"|'(?:\\.[^']*|[^'\\])'|(?:r#)?[\p{L}\p{N}_]+|\S/gu;
+const TOKEN =
+  /\/\/.*|\/\*|[bc]?r(#*)"[^]*?"\1|"[^"\\]*(?:\\[^][^"\\]*)*"|'(?:\\.[^']*|[^'\\])'|(?:r#)?[\p{L}\p{N}_]+|\S/gu;
 const TEST_ATTRIBUTE = /^(\w+::)*(test|rstest|test_case|quickcheck)($|\()/;
 const OPENING = new Set('([{');
 const CLOSING = new Set(')]}');
@@ -35,7 +36,12 @@ export function outlineOf(source: string): Outline {
   });
 
   for (let at = 0; at < tokens.length; at++) {
-    const [token = '', next = '', third = '', fourth = ''] = [tokens[at], tokens[at + 1], tokens[at + 2], tokens[at + 3]];
+    const [token = '', next = '', third = '', fourth = ''] = [
+      tokens[at],
+      tokens[at + 1],
+      tokens[at + 2],
+      tokens[at + 3],
+    ];
     if (token === '#' && (next === '[' || (next === '!' && third === '['))) {
       const start = at + (next === '[' ? 1 : 2);
       at = groupEnd(tokens, start);
@@ -83,7 +89,11 @@ const gatesOf = (attributes: string[]): string[] =>
 
 function declaresTest(macroBody: string): boolean {
   const parameter = /^. \$ (\w+) : ident/.exec(macroBody)?.[1];
-  return Boolean(parameter) && macroBody.includes('test ]') && new RegExp(`(fn|mod) \\$ ${parameter} `).test(macroBody);
+  return (
+    Boolean(parameter) &&
+    macroBody.includes('test ]') &&
+    new RegExp(`(fn|mod) \\$ ${parameter} `).test(macroBody)
+  );
 }
 
 function groupEnd(tokens: string[], start: number): number {
@@ -98,7 +108,7 @@ function groupEnd(tokens: string[], start: number): number {
 function tokenize(source: string): string[] {
   const tokens: string[] = [];
   const pattern = new RegExp(TOKEN);
-  for (let token; (token = pattern.exec(source)?.[0]); ) {
+  for (let token; (token = pattern.exec(source)?.[0]);) {
     if (token === '/*') pattern.lastIndex = commentEnd(source, pattern.lastIndex);
     else if (!token.startsWith('//')) tokens.push(token);
   }
@@ -109,7 +119,7 @@ function tokenize(source: string): string[] {
 function commentEnd(source: string, start: number): number {
   const edge = /\/\*|\*\//g;
   edge.lastIndex = start;
-  for (let depth = 1, found; (found = edge.exec(source)?.[0]); ) {
+  for (let depth = 1, found; (found = edge.exec(source)?.[0]);) {
     depth += found === '/*' ? 1 : -1;
     if (depth === 0) return edge.lastIndex;
   }

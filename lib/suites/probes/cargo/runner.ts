@@ -40,7 +40,11 @@ export const cargo: Runner = {
     const configured = configuredRunners(context, cargoHome, host, rustPlatform(cfg));
     if (configured) writeFileSync(join(folder, 'configured-runners'), configured);
     const variable = `CARGO_TARGET_${host.toUpperCase().replace(/\W/g, '_')}_RUNNER`;
-    const { word, PATH } = wrapperWord('tegate-cargo-runner.sh', shimmedPath(['cargo'], env, context), context);
+    const { word, PATH } = wrapperWord(
+      'tegate-cargo-runner.sh',
+      shimmedPath(['cargo'], env, context),
+      context,
+    );
     // Where the gate runs inside one of its own runs, the user's settings have been moved aside already.
     const isMoved = env.TEGATE_CARGO !== undefined;
     return {
@@ -68,7 +72,8 @@ export const cargo: Runner = {
     const filesWithDoctests = new Set<string>();
     function* noteFiles(events: Iterable<ProbeEvent>): Generator<ProbeEvent> {
       for (const event of events) {
-        if ((event.type === 'found' || event.type === 'result') && event.file) filesWithDoctests.add(event.file);
+        if ((event.type === 'found' || event.type === 'result') && event.file)
+          filesWithDoctests.add(event.file);
         yield event;
       }
     }

@@ -33,4 +33,6 @@ fi
 (launch "$@")
 status=$?
 echo "$status" >"$run/status"
+# A binary that died of a signal is reported as that.
+case $status in 134 | 137 | 139) kill -"$((status - 128))" $$ ;; esac
 exit "$status"

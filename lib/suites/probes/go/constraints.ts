@@ -7,7 +7,9 @@ const ARCHITECTURES = (
   '386 amd64 amd64p32 arm armbe arm64 arm64be loong64 mips mipsle mips64 mips64le mips64p32 mips64p32le ' +
   'ppc ppc64 ppc64le riscv riscv64 s390 s390x sparc sparc64 wasm'
 ).split(' ');
-const PLATFORM_SUFFIX = new RegExp(`(?<=.)(?:_(${SYSTEMS.join('|')}))?(?:_(${ARCHITECTURES.join('|')}))?_test\\.go$`);
+const PLATFORM_SUFFIX = new RegExp(
+  `(?<=.)(?:_(${SYSTEMS.join('|')}))?(?:_(${ARCHITECTURES.join('|')}))?_test\\.go$`,
+);
 
 /** The tags that the system and the toolchain settle. */
 export function goPlatform(os = '', arch = '', version = ''): Platform {

@@ -30,10 +30,10 @@ export function* packageEvents(run: RecordedRun, platform: Platform): Generator<
   const absence = absenceCause(run, output, filters);
   const subtestFilter = ['run', 'skip'].find((name) => filters.get(name)?.includes('/'));
   const fileOf = new Map<string, string>();
-  for (const { path: file, tests, constraint } of files.filter((candidate) => !built.has(candidate))) {
-    const reason = `its build constraint leaves out ${tests.length === 1 ? tests[0] : 'its tests'}`;
-    yield { unit, type: 'file', file, state: 'excluded', reason, filter: `build=${constraint}` };
-  }
+  yield* taggedOutEvents(
+    unit,
+    files.filter((file) => !built.has(file)),
+  );
   for (const { path: file, tests } of built) {
     const found = tests.flatMap((test): FoundTest[] => {
       fileOf.set(test, file);
@@ -55,6 +55,21 @@ export function* packageEvents(run: RecordedRun, platform: Platform): Generator<
   yield* endEvents(run, output);
 }
 
+/** For files that were not built: names the constraint of those that have one. */
+export function* taggedOutEvents(unit: string, files: GoTestFile[]): Generator<ProbeEvent> {
+  for (const { path: file, tests, constraint } of files) {
+    if (constraint && tests.length > 0)
+      yield {
+        unit,
+        type: 'file',
+        file,
+        state: 'excluded',
+        reason: 'build_tag',
+        filter: `build=${constraint}`,
+      };
+  }
+}
+
 /** A file behind tags was built if its tests ran. Alternative files may declare the same names. */
 function builtFiles(files: GoTestFile[], ran: Set<string>): Set<GoTestFile> {
   const share = ({ tests, constraint }: GoTestFile): number =>
@@ -62,7 +77,8 @@ function builtFiles(files: GoTestFile[], ran: Set<string>): Set<GoTestFile> {
   const built = new Set<GoTestFile>();
   const taken = new Set<string>();
   for (const file of files.toSorted((a, b) => share(b) - share(a) || a.tests.length - b.tests.length)) {
-    if (file.constraint !== null && (share(file) === 0 || file.tests.some((test) => taken.has(test)))) continue;
+    if (file.constraint !== null && (share(file) === 0 || file.tests.some((test) => taken.has(test))))
+      continue;
     built.add(file);
     for (const test of file.tests) taken.add(test);
   }
@@ -87,7 +103,10 @@ function mayLoseSubtests(test: string, filters: Filters): boolean {
   });
 }
 
-function* endEvents({ folder: unit, cwd: file, status }: RecordedRun, output: GoOutput): Generator<ProbeEvent> {
+function* endEvents(
+  { folder: unit, cwd: file, status }: RecordedRun,
+  output: GoOutput,
+): Generator<ProbeEvent> {
   const { tests, isComplete, lastWords } = output;
   if (status === null) return;
   if (lastWords.includes('invalid boolean value "test2json"'))

@@ -42,4 +42,6 @@ test2json) cat ;;
 false) LC_ALL=C sed -E -e "/^$framing/d" -e "s/$framing.*//" -e "s/$mark//" ;;
 *) LC_ALL=C sed -e "/^$mark=== NAME *\$/d" -e "s/$mark//" ;;
 esac <"$run/output"
+# A binary that died of a signal is reported as that.
+case $status in 134 | 137 | 139) kill -"$((status - 128))" $$ ;; esac
 exit "$status"

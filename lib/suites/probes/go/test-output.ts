@@ -39,7 +39,8 @@ export function readTestOutput(path: string): GoOutput {
 
   for (const line of textLines(path)) {
     const at = line.lastIndexOf(MARK);
-    const [frame, action, actor = '', verdict, judged = ''] = (at >= 0 && FRAME.exec(line.slice(at + 1))) || [];
+    const [frame, action, actor = '', verdict, judged = ''] =
+      (at >= 0 && FRAME.exec(line.slice(at + 1))) || [];
     if (at !== 0 || !frame) hear(frame ? line.slice(0, at) : line);
     if (!frame) continue;
     output.lastWords = '';
@@ -52,6 +53,8 @@ export function readTestOutput(path: string): GoOutput {
     } else speaker = running.get(actor) ?? (action === 'RUN' ? begin(actor) : undefined);
   }
   // A benchmark is no test, and gets a verdict only if it fails or skips.
-  output.tests = output.tests.filter(({ name, verdict }) => verdict === 'FAIL' || !name.startsWith('Benchmark'));
+  output.tests = output.tests.filter(
+    ({ name, verdict }) => verdict === 'FAIL' || !name.startsWith('Benchmark'),
+  );
   return output;
 }

@@ -17,7 +17,8 @@ const SYNTAX =
 const EXPECTED_OUTPUT = /^\/[/*]\s*(unordered )?output:/i;
 
 /** go passes over files and folders that start with `_` or `.`. */
-export const isTestFileName = (file: string): boolean => file.endsWith('_test.go') && !/(^|\/)[_.]/.test(file);
+export const isTestFileName = (file: string): boolean =>
+  file.endsWith('_test.go') && !/(^|\/)[_.]/.test(file);
 
 /** Reads the declarations from source: listing a test binary would run its TestMain a second time. */
 export function readTestFile(path: string, platform: Platform): GoTestFile {

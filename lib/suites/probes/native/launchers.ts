@@ -11,7 +11,11 @@ import { readText } from './sources.ts';
 export const canWrap = process.platform !== 'win32';
 
 /** Puts a shim in front of each of these programs, for commands that overwrite the probes' variables. */
-export function shimmedPath(programs: string[], { PATH = '' }: NodeJS.ProcessEnv, context: RunContext): string {
+export function shimmedPath(
+  programs: string[],
+  { PATH = '' }: NodeJS.ProcessEnv,
+  context: RunContext,
+): string {
   if (!canWrap) return PATH;
   const folder = launcherFolder(context, 'shims');
   const others = PATH.split(delimiter).filter((entry) => entry !== folder);
@@ -24,16 +28,26 @@ export function shimmedPath(programs: string[], { PATH = '' }: NodeJS.ProcessEnv
 }
 
 /** A wrapper script as one plain word: go and cargo split their settings at spaces. */
-export function wrapperWord(script: string, path: string, context: RunContext): { word: string; PATH: string } {
+export function wrapperWord(
+  script: string,
+  path: string,
+  context: RunContext,
+): { word: string; PATH: string } {
   const folder = launcherFolder(context, 'wrappers');
   const link = join(folder, script);
   rmSync(link, { force: true });
   symlinkSync(packageFile('dist/probes', script), link);
-  return /^[\w@+./-]+$/.test(link) ? { word: link, PATH: path } : { word: script, PATH: path + delimiter + folder };
+  return /^[\w@+./-]+$/.test(link)
+    ? { word: link, PATH: path }
+    : { word: script, PATH: path + delimiter + folder };
 }
 
 /** What a toolchain says about itself; empty if it cannot. */
-export async function toolOutput(command: string[], env: NodeJS.ProcessEnv, context: RunContext): Promise<string> {
+export async function toolOutput(
+  command: string[],
+  env: NodeJS.ProcessEnv,
+  context: RunContext,
+): Promise<string> {
   const { dir: cwd, workDir, signal } = context;
   const stdoutFile = join(workDir, command.join('_'));
   const stderrFile = `${stdoutFile}.errors`;

@@ -8,7 +8,18 @@ import type { RunContext, Runner } from '../runner.ts';
 import { pytestFiles } from './test-files.ts';
 
 const PLUGIN = 'tegate_probe';
-const LAUNCHERS = ['pytest', 'py.test', 'python', 'python3', 'coverage', 'uv', 'poetry', 'pdm', 'pipenv', 'hatch'];
+const LAUNCHERS = [
+  'pytest',
+  'py.test',
+  'python',
+  'python3',
+  'coverage',
+  'uv',
+  'poetry',
+  'pdm',
+  'pipenv',
+  'hatch',
+];
 const PATH_HOOK = `import os, sys; os.environ.get("TEGATE_PYTEST") and sys.path.append(os.environ["TEGATE_PYTEST"])\n`;
 const TOX_OVERRIDE = 'testenv.pass_env+=TEGATE_*,PYTEST_PLUGINS,PYTHONPATH';
 
@@ -43,7 +54,11 @@ function hookVirtualEnvironments({ dir }: RunContext): void {
   const options = { dot: true, absolute: true, followSymbolicLinks: false, expandDirectories: false };
   const ignore = ['**/node_modules', '.git'];
   for (const config of globSync('**/pyvenv.cfg', { ...options, cwd: dir, deep: 3, ignore })) {
-    const folders = globSync('{lib/*,Lib}/site-packages', { ...options, cwd: dirname(config), onlyDirectories: true });
+    const folders = globSync('{lib/*,Lib}/site-packages', {
+      ...options,
+      cwd: dirname(config),
+      onlyDirectories: true,
+    });
     for (const folder of folders) writeFileSync(join(folder, `${PLUGIN}.pth`), PATH_HOOK);
   }
 }

@@ -12,13 +12,17 @@ export function pytestFiles({ dir, candidates }: ConventionContext, pluginDir: s
     [...new Set([...defaults, ...readText(join(pluginDir, name)).split('\n')])].filter(Boolean);
   const prefixes = (patterns: string[]): ((name: string) => boolean) =>
     globMatcher(patterns.map((pattern) => (/[*?[]/.test(pattern) ? pattern : `${pattern}*`)));
-  const isTestFile = globMatcher(setting('python_files', 'test_*.py', '*_test.py').map((glob) => `**/${glob}`));
+  const isTestFile = globMatcher(
+    setting('python_files', 'test_*.py', '*_test.py').map((glob) => `**/${glob}`),
+  );
   const isTestFunction = prefixes(setting('python_functions', 'test'));
   const isTestClass = prefixes(setting('python_classes', 'Test'));
 
   const definesTests = (source: string): boolean => {
     let [afterFixture, inTestClass] = [false, false];
-    for (const [, indent, fixture, name, className, bases] of source.replace(LONG_STRING, '').matchAll(DEFINITION)) {
+    for (const [, indent, fixture, name, className, bases] of source
+      .replace(LONG_STRING, '')
+      .matchAll(DEFINITION)) {
       // A class with bases may inherit its tests, or be a unittest case of any name.
       if (className && bases && isTestClass(className) && !/Error|Exception/.test(className)) return true;
       if (className && !indent) inTestClass = isTestClass(className) || Boolean(bases);
@@ -28,6 +32,7 @@ export function pytestFiles({ dir, candidates }: ConventionContext, pluginDir: s
     return false;
   };
   return candidates.filter(
-    (file) => file.endsWith('.py') && isTestFile(file) && !isFixture(file) && definesTests(readText(join(dir, file))),
+    (file) =>
+      file.endsWith('.py') && isTestFile(file) && !isFixture(file) && definesTests(readText(join(dir, file))),
   );
 }
