@@ -1,5 +1,5 @@
 import type { PolicyInForce } from '../model/landing.ts';
-import { digestOfParsed, POLICY_FILE } from '../model/policy.ts';
+import { digestOfParsed, POLICY_FILE, type Policy } from '../model/policy.ts';
 import type { ApprovalRecord } from '../model/records.ts';
 import type { PolicyFiles } from './policy-files.ts';
 import type { Trust } from './trust.ts';
@@ -25,6 +25,7 @@ export function policyInForce(
       source: 'nowhere',
       destination: null,
       trustedCommit: null,
+      reviewerCommit: null,
       trustedDigest: null,
       edit: null,
     };
@@ -36,6 +37,7 @@ export function policyInForce(
     source: trusted.name,
     destination: places.find(({ name }) => name === trusted.name)?.destination ?? null,
     trustedCommit: trusted.commit,
+    reviewerCommit: trusted.commit,
     trustedDigest,
     edit: null,
   };
@@ -48,6 +50,9 @@ export function policyInForce(
     ({ policyEdit }) => policyEdit?.from === trustedDigest && policyEdit.to === digest,
   );
   if (approval) {
+    const approved =
+      reviewerFiles(own.policy) === reviewerFiles(inForce.policy) ? null : files.at(approval.commit);
+    if (approved && digestOfParsed(approved) === digest) inForce.reviewerCommit = approval.commit;
     return {
       ...inForce,
       policy: own.policy,
@@ -61,3 +66,6 @@ export function policyInForce(
     ? inForce
     : { ...inForce, edit: { digest, error: null, approval: null } };
 }
+
+const reviewerFiles = (policy: Policy | null): string =>
+  JSON.stringify([policy?.review.commands ?? {}, policy?.review.instructions ?? null]);

@@ -43,8 +43,10 @@ export interface PolicyInForce {
   source: string;
   /** Set when it is a protected destination's own, so that commands need `--into` to see the same one. */
   destination: string | null;
-  /** The commit that CODEOWNERS, instructions, signers and command engines come from; null for the working tree. */
+  /** The commit that it and CODEOWNERS come from; null for the working tree. */
   trustedCommit: string | null;
+  /** Where command engines and instructions come from: the same, or the commit in which a person approved new ones. */
+  reviewerCommit: string | null;
   /** The digest of the trusted policy, even if that is invalid or replaced by an approved edit. */
   trustedDigest: string | null;
   /** The commit's own policy, where the range edits it. */

@@ -54,10 +54,10 @@ async function readTrustedFile(
   { repository, landing, worktree, signal }: ReviewRequest,
   path: string,
 ): Promise<Buffer | null> {
-  const { trustedCommit } = landing.policy;
-  if (trustedCommit === null) return worktree === null ? null : readIfPresent(join(worktree, path));
+  const { reviewerCommit } = landing.policy;
+  if (reviewerCommit === null) return worktree === null ? null : readIfPresent(join(worktree, path));
   // Rules are often a link, such as CLAUDE.md to AGENTS.md, and only the batch form follows one.
-  const input = `${trustedCommit}:${posix.normalize(path)}\n`;
+  const input = `${reviewerCommit}:${posix.normalize(path)}\n`;
   const { stdout } = await gitAsync(repository, ['cat-file', '--batch=%(objecttype)', '--follow-symlinks'], {
     input,
     signal,

@@ -97,10 +97,10 @@ async function prepare(
   gathered?: Material,
 ): Promise<Material> {
   const { commit, policy } = request.landing;
-  const trustedCommit = commandOf(name, request.policy) === null ? null : policy.trustedCommit;
+  const reviewerCommit = commandOf(name, request.policy) === null ? null : policy.reviewerCommit;
   const steps = [
     snapshot.update(commit).then(() => gathered ?? gatherMaterial(request, snapshot)),
-    trustedCommit === null ? Promise.resolve() : trustedSide.update(trustedCommit),
+    reviewerCommit === null ? Promise.resolve() : trustedSide.update(reviewerCommit),
   ] as const;
   // Neither may still be writing when the workspace is handed on.
   await Promise.allSettled(steps);

@@ -95,7 +95,7 @@ function reviewerNamed(
   }
   // Never in files that the change could have swapped.
   const cwd =
-    landing.policy.trustedCommit === null ? (worktree ?? repository.cwd) : workspace.trustedSide.path;
+    landing.policy.reviewerCommit === null ? (worktree ?? repository.cwd) : workspace.trustedSide.path;
   return { name, engine: commandEngine(run ?? 'false'), isVendor: false, program: 'sh', cwd };
 }
 

@@ -58,7 +58,7 @@ export function reviewsIn(project, firstTrusted) {
       builders = ['claude'],
       policy,
       env,
-      trustedCommit = trusted,
+      reviewerCommit = trusted,
       ...rest
     } = options;
     const range = commitsAbove(trusted, head, builders);
@@ -66,7 +66,7 @@ export function reviewsIn(project, firstTrusted) {
     const commits = (base === trusted ? range : commitsAbove(base, head, builders)).map(({ id }) => id);
     await produceReview({
       repository,
-      landing: { commit, base: end(trusted), range, policy: { trustedCommit, source: 'origin/main' } },
+      landing: { commit, base: end(trusted), range, policy: { reviewerCommit, source: 'origin/main' } },
       policy: policyWith(policy),
       need: { base: end(base), commits, builders, tried: false },
       surface: { requiredSuites: ['unit'], requiredCases: [], excusedSuites: [] },

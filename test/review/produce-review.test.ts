@@ -191,12 +191,12 @@ describe('a command engine', () => {
     const { project, review } = reviewFixture({ files: side('trusted') });
     project.commit(side('change'));
     expect((await review({ policy })).reviews[0].summary).to.equal('trusted RULE-trusted');
-    expect((await review({ policy, trustedCommit: project.commit() })).reviews[0].summary).to.equal(
+    expect((await review({ policy, reviewerCommit: project.commit() })).reviews[0].summary).to.equal(
       'change RULE-change',
     );
     project.commit();
     project.write(side('working'));
-    expect((await review({ policy, trustedCommit: null })).reviews[0].summary).to.equal(
+    expect((await review({ policy, reviewerCommit: null })).reviews[0].summary).to.equal(
       'working RULE-working',
     );
   });
@@ -204,7 +204,7 @@ describe('a command engine', () => {
   it('may reject with any exit code, but accepts only with 0', async () => {
     const { project, review } = reviewFixture();
     const run = (verdict) =>
-      review({ policy, explicit: true, trustedCommit: project.commit(side('x', verdict, 1)) });
+      review({ policy, explicit: true, reviewerCommit: project.commit(side('x', verdict, 1)) });
     expect((await run('ACCEPT')).reviewFailure.message).to.include('own exited with code 1');
     expect((await run('CHANGES_REQUIRED')).reviews[0].verdict).to.equal('CHANGES_REQUIRED');
   });

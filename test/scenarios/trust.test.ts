@@ -132,6 +132,17 @@ describe('the policy in force', () => {
       .and.include('extra exited 0');
   });
 
+  it('takes a new reviewer from the commit that a person approved, and not from later ones', () => {
+    const { repo } = start();
+    const script = (verdict) =>
+      `echo '{"commit":"'$TEGATE_COMMIT'","verdict":"${verdict}","summary":"s","findings":[]}'`;
+    const review = { engines: ['own'], commands: { own: { run: 'sh review.sh' } } };
+    repo.commit({ 'tegate.yaml': { ...POLICY, ...QUICK, review }, 'review.sh': script('CHANGES_REQUIRED') });
+    repo.gateAsPerson(['approve', '--reason', 'why']);
+    repo.commit({ 'review.sh': script('ACCEPT') });
+    expect(repo.gate('run').stdout).to.include('own requires changes');
+  });
+
   it('is the working file on day one', () => {
     const { repo } = start({}, { files: { 'tegate.yaml': null } });
     repo.commit({ a: 'a' });
