@@ -7,8 +7,6 @@ tegate_event=post-rewrite
 read_head
 note_sources
 [ "$1" = amend ] && exit 0
-# The apply backend has not yet returned to the branch.
-[ -r "$git_dir/rebase-apply/head-name" ] && read -r ref <"$git_dir/rebase-apply/head-name"
 for state in "$git_dir/rebase-merge" "$git_dir/rebase-apply"; do
   [ -r "$state/onto" ] && read -r onto <"$state/onto"
 done

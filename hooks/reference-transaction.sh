@@ -19,14 +19,13 @@ while read -r _ commit ref; do
       exit 0
       ;;
     HEAD | refs/heads/*)
-      # These files say what a commit is made from, and are gone by post-commit.
-      for sources in "${GIT_DIR:-.git}/SQUASH_MSG" "${GIT_DIR:-.git}/CHERRY_PICK_HEAD"; do
-        if [ -f "$sources" ] && [ ! -d "${GIT_DIR:-.git}/rebase-merge" ] && [ -z "${TEGATE_DOCTOR-}" ]; then
-          case $commit in *[!0-9a-f]*) continue ;; esac
-          # shellcheck source=hooks/ticket.sh
-          (. "$tegate_dir/runtime/hooks/ticket.sh" && note_sources <"$sources")
-        fi
-      done
+      # What says which commits a squash or a pick is made from is gone by post-commit.
+      git_dir=${GIT_DIR:-.git}
+      [ -f "$git_dir/SQUASH_MSG" ] || [ -f "$git_dir/MERGE_MSG" ] || continue
+      [ -d "$git_dir/rebase-merge" ] || [ -n "${TEGATE_DOCTOR-}" ] && continue
+      case $commit in *[!0-9a-f]*) continue ;; esac
+      # shellcheck source=hooks/ticket.sh
+      (. "$tegate_dir/runtime/hooks/ticket.sh" && print_sources | note_sources)
       ;;
   esac
 done

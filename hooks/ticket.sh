@@ -28,6 +28,12 @@ make_folder() {
   [ -d "$tegate_dir/queue/$1" ] || (umask 077 && mkdir -p "$tegate_dir/queue/$1")
 }
 
+# Of `cherry-pick --no-commit`, git keeps only the message.
+print_sources() {
+  cat "$git_dir/SQUASH_MSG" "$git_dir/CHERRY_PICK_HEAD" 2>/dev/null
+  [ -f "$git_dir/MERGE_MSG" ] && IFS= read -r subject <"$git_dir/MERGE_MSG" && printf 'subject %s\n' "$subject"
+}
+
 # Keeps stdin, which names the commits that `commit` was made from.
 note_sources() {
   make_folder sources && cat >>"$tegate_dir/queue/sources/$commit"

@@ -11,17 +11,25 @@ const KEPT_MS = 60 * 60 * 1000;
 const noteFile = (repository: Repository, commit = ''): string =>
   join(dirname(ticketsDir(repository)), 'sources', commit);
 
-/**
- * What the hooks noted beside a commit's ticket: SQUASH_MSG or CHERRY_PICK_HEAD, which name that commit's sources,
- * and post-rewrite's pairs, which for a rebase also name other commits'.
- */
-export function readSourceNote(repository: Repository, commit: string): { source: string; made: string }[] {
+export interface SourceNote {
+  /** From SQUASH_MSG, CHERRY_PICK_HEAD or post-rewrite, whose pairs for a rebase also name other commits. */
+  pairs: { source: string; made: string }[];
+  /** The first line of MERGE_MSG. */
+  subject?: string;
+}
+
+/** What the hooks noted beside a commit's ticket. */
+export function readSourceNote(repository: Repository, commit: string): SourceNote {
   const text = readIfPresent(noteFile(repository, commit))?.toString() ?? '';
-  const pairs = [...text.matchAll(/^([0-9a-f]{40,64})(?: ([0-9a-f]{40,64}))?$/gm)];
-  return [
+  const lines = [...text.matchAll(/^([0-9a-f]{40,64})(?: ([0-9a-f]{40,64}))?$/gm)];
+  const pairs = [
     ...squashedCommits(text).map((source) => ({ source, made: commit })),
-    ...pairs.map(([, source = '', made = commit]) => ({ source, made })),
-  ].filter(({ source, made }) => source !== made);
+    ...lines.map(([, source = '', made = commit]) => ({ source, made })),
+  ];
+  return {
+    pairs: pairs.filter(({ source, made }) => source !== made),
+    subject: /^subject (.+)/m.exec(text)?.[1],
+  };
 }
 
 export function noteSources(repository: Repository, commit: string, note: string): void {

@@ -55,6 +55,13 @@ export class History {
     return later.filter((other) => other.id !== id && other.authorship === authorship);
   }
 
+  /** The untrusted commits with a subject, anywhere in the clone but under `commit`. */
+  withSubject(subject: string, commit: string): CommitFacts[] {
+    const options = ['--all', '--reflog', '--fixed-strings', `--grep=${subject}`];
+    const found = this.list(options, [`^${commit}`, ...this.trustedExcluded()]);
+    return found.filter(({ message }) => message.split('\n', 1)[0] === subject);
+  }
+
   /** What each commit writes: its added lines and its files' new blobs, each with the file's name. */
   changesOf(ids: string[]): Set<string>[] {
     const unread = ids.filter((id) => !this.changes.has(id));

@@ -3,6 +3,7 @@ import { unique } from '../../model/collections.ts';
 import type { OriginRecord } from '../../model/records.ts';
 import type { CommitFacts } from './history.ts';
 import type { Provenance } from './provenance.ts';
+import { isCleanCopy } from './reflog.ts';
 
 /** Who ran the command that made a commit, and on which branch. */
 export interface Maker {
@@ -58,7 +59,7 @@ export class Origins {
       .factsOf(descent?.sources ?? [])
       .filter(({ id }) => !this.buildersOf(id).cleanMerge);
     // Whoever moves a commit without a conflict has written none of it.
-    const isCopy = sources.length > 0 && ['pick', 'replay', 'am'].includes(descent?.making ?? '');
+    const isCopy = sources.length > 0 && isCleanCopy(descent?.making);
     const builders = unique([
       ...declared,
       ...(isCopy || !descent ? [] : agents),

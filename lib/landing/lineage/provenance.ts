@@ -3,12 +3,14 @@ import { memoize, unique } from '../../model/collections.ts';
 import type { OriginRecord } from '../../model/records.ts';
 import type { Repository } from '../../system/repository.ts';
 import { History, type CommitFacts } from './history.ts';
-import { Reflog, type Making, type Move } from './reflog.ts';
+import { isCleanCopy, Reflog, type Making, type Move } from './reflog.ts';
 
 /** What hooks saw of a commit's making. It is exact where the reflog is vague, and serves where there is no reflog. */
 export interface Sighting {
   making?: Making;
   sources: string[];
+  /** The subject that git proposed, which after `cherry-pick --no-commit` is the last pick's. */
+  subject?: string;
 }
 
 export interface Descent {
@@ -78,7 +80,7 @@ export class Provenance {
         return [];
       case 'commit': {
         const squashed = this.history.untrusted([...noted, ...squashedCommits(facts.message)]);
-        return [...squashed, ...this.leftByResets(facts, birth)];
+        return [...squashed, ...this.pickedInto(facts), ...this.leftByResets(facts, birth)];
       }
       case 'amend':
         return orNull([...noted, ...(before ?? [])])?.concat(this.leftByResets(facts, birth)) ?? null;
@@ -110,14 +112,27 @@ export class Provenance {
     return rebase ? idsOf(this.history.between(`${rebase.onto}..${rebase.from}`)) : [];
   }
 
-  /** The commits that this one may be a copy of: those like it that are neither younger nor mere copies. */
   private originalsOf(facts: CommitFacts, birth: Move | undefined): string[] {
-    return idsOf(this.history.twinsOf(facts)).filter((twin) => {
-      const other = this.reflog.birthOf(twin);
-      if (!other) return true;
-      const isCopy = other.making === 'pick' || other.making === 'replay' || other.making === 'am';
-      return other.time <= (birth?.time ?? Infinity) && (!isCopy || this.recordOf(twin) !== undefined);
-    });
+    return idsOf(this.history.twinsOf(facts)).filter((twin) => this.mayBeOriginal(twin, birth));
+  }
+
+  /** An original is no younger than its copy, and no mere copy itself unless its origin is on record. */
+  private mayBeOriginal(commit: string, copy: Move | undefined): boolean {
+    const birth = this.reflog.birthOf(commit);
+    if (!birth) return true;
+    return (
+      birth.time <= (copy?.time ?? Infinity) && (!isCleanCopy(birth.making) || Boolean(this.recordOf(commit)))
+    );
+  }
+
+  private pickedInto(facts: CommitFacts): string[] {
+    const subject = this.sightings.get(facts.id)?.subject;
+    const lastPicks = subject ? idsOf(this.history.withSubject(subject, facts.id)) : [];
+    const picks = lastPicks.filter((id) => this.mayBeOriginal(id, this.reflog.birthOf(facts.id)));
+    return this.sharingChanges(
+      facts,
+      idsOf(picks.flatMap((id) => this.history.between(`${facts.id}..${id}`))),
+    );
   }
 
   /** The reflog does not tell a soft reset from a hard one, so what the commit writes has to. */

@@ -3,6 +3,9 @@ import { git, splitLines, type GitPlace } from '../../system/git.ts';
 /** The ways in which git makes a commit. A `replay` is a rebase's clean pick, and a `rework` any other step of one. */
 export type Making = 'commit' | 'amend' | 'merge' | 'pick' | 'resolved-pick' | 'am' | 'replay' | 'rework';
 
+export const isCleanCopy = (making?: Making | null): boolean =>
+  making === 'pick' || making === 'replay' || making === 'am';
+
 /** One reflog entry. */
 export interface Move {
   commit: string;

@@ -62,8 +62,8 @@ export function pushRequests(repository: Repository, call: GitCall): LandingRequ
   ];
   const refspecs =
     asked.length > 0 ? asked : configured.length > 0 ? configured : [mode === 'matching' ? ':' : 'HEAD'];
-  const tracking = (ref: string): string =>
-    ref.replace(/^(refs\/heads\/|(?!refs\/))/, () => `refs/remotes/${remote}/`);
+  const tracking = (branchOrRef: string): string =>
+    `refs/remotes/${remote}/${branchOrRef.replace(/^refs\/heads\//, '')}`;
 
   const fullName = (name: string): string =>
     (name === 'HEAD' || name === '@') && branch
