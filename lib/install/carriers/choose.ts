@@ -37,11 +37,11 @@ export function needsHooksPath(repository: Repository, settings: Setting[]): boo
 export function spareEvents(repository: Repository, settings: Setting[]): string[] {
   if (!isDefaultFolderUsable(repository, settings)) return [];
   const reserved = findProgram('git-lfs', repository.env ?? process.env) ? LFS_EVENTS : [];
-  return gateEvents().filter(
-    (event) =>
-      !['reference-transaction', ...reserved].includes(event) &&
-      !holdsOtherHook(slotIn(defaultHooksDir(repository), event)),
-  );
+  const isFree = (event: string): boolean =>
+    !['reference-transaction', ...reserved].includes(event) &&
+    !holdsOtherHook(slotIn(defaultHooksDir(repository), event));
+  // One of them has to run on every commit.
+  return [...gateEvents(), ...(isFree('post-commit') ? [] : ['prepare-commit-msg'])].filter(isFree);
 }
 
 /** A linked folder is usually part of the project's files. */

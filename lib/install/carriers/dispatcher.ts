@@ -7,7 +7,12 @@ import { callShim, FIND_GATE_DIR, phaseFilter } from './shim-call.ts';
 const HEADER = '#!/bin/sh\n# Written by tegate-hooks.';
 const FOOTER = '# End of tegate-hooks.\n';
 
-export const MEND = '"$tegate_dir/bin/tegate-hooks" install --prepare </dev/null >&2';
+export const MEND = 'tegate_mend';
+const DEFINE_MEND = [
+  `${MEND}() {`,
+  '  [ ! -s "$tegate_dir/runtime/dist/lib/main.cjs" ] || "$tegate_dir/bin/tegate-hooks" install --prepare </dev/null >&2',
+  '}',
+];
 const STAMP = '"$tegate_dir/carriers/stamp"';
 
 export const isDispatcher = (text: string): boolean => text.startsWith(HEADER);
@@ -47,6 +52,7 @@ const hookFile = (body: string[]): string =>
   [
     `${HEADER} Lines added at the end are kept; other edits are undone.`,
     ...FIND_GATE_DIR,
+    ...DEFINE_MEND,
     `[ ! "$0" -nt ${STAMP} ] || ${MEND}`,
     ...body,
     FOOTER,

@@ -91,7 +91,7 @@ for (const [gitName, git] of Object.entries(GITS)) {
 
           repo.gate('uninstall');
           if (order === 'before') expect(hookSnapshot(repo)).to.equal(before);
-          expect(hookSnapshot(repo)).not.to.include('tegate');
+          expect(hookSnapshot(repo)).not.to.match(/tegate(?!-test)/);
           expectTheirHookRuns(repo);
         });
       }
