@@ -44,6 +44,8 @@ describe('cargo test', () => suiteCases({ files, run: 'cargo test', path: [toolB
   'features that are on': { run: 'cargo test --all-features', files: gated, counts: '4/4/0/0' },
   'a member left out, from a subfolder': { run: 'cd m && cargo test', omissions: ['file_not_loaded'], check: (run) => expect([idsOf(run), causesOf(run)]).to.deep.equal([['m/src/lib.rs a'], ['src/lib.rs']]),
     files: { 'Cargo.toml': manifest('[workspace]\nmembers = ["m"]'), 'm/Cargo.toml': manifest('', 'm'), 'm/src/lib.rs': passing } },
+  'a member with nothing but doctests left out': { omissions: ['file_not_loaded'],
+    files: { 'Cargo.toml': manifest('[workspace]\nmembers = ["m"]'), 'm/Cargo.toml': manifest('', 'm'), 'm/src/lib.rs': `${doctest('panic!()')}pub fn f() {}` } },
   'a harness of its own': { files: ownHarness('assert_eq!(std::env::args().count(), 1)'), counts: '2/2/0/0' },
   'a failing harness of its own': { run: 'cargo test || true', files: ownHarness('panic!()'), counts: '2/1/1/0' },
   'a configured runner': { files: { ...needsRunner, '.cargo/config.toml': `[target.'cfg(unix)']\nrunner = ["env", "MINE=a b"]\n` }, counts: '1/1/0/0' },

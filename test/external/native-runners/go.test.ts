@@ -32,6 +32,7 @@ describe('go test', () => suiteCases({ files, run: 'go test ./...', path: [toolB
       func Example_compiledOnly() {}
       func FuzzA(f *testing.F) { f.Add(1); f.Fuzz(func(t *testing.T, n int) {}) }
       func BenchmarkA(b *testing.B) { b.Run("x", func(b *testing.B) {}) }`, 'fmt') },
+  'one name in a package and its external tests': { files: { 'a/x_test.go': source(testA).replace('package p', 'package p_test') }, counts: '3/3/0/0' },
   '-json': { run: 'go test -json ./...', counts: clean, check: ({ log }) => expect(log).to.match(/"Action":"pass".*"Test":"TestA"/) },
   'a failing example': { run: 'go test ./... || true', counts: '3/2/1/0', message: /want/, files: a(`${testA}\nfunc Example() {\n// Output: x\n}`) },
   'a TestMain that discards failures': { counts: '2/1/1/0', message: /broken/, files: a('func TestMain(m *testing.M) { m.Run(); os.Exit(0) }\nfunc TestA(t *testing.T) { t.Fatal("broken") }', 'os') },
@@ -50,6 +51,7 @@ describe('go test', () => suiteCases({ files, run: 'go test ./...', path: [toolB
   'GOFLAGS saved with go env': { files: tagged, counts: '3/3/0/0', prepare: (folder) => folder.run([`${toolBin('go')}/go`, 'env', '-w', 'GOFLAGS=-tags=integration']) },
   'GOFLAGS in the command': { files: tagged, counts: '3/3/0/0', run: 'GOFLAGS=-tags=integration go test ./...' },
   "the user's own -exec": { env: { ...toolEnv, GOFLAGS: "'-exec=env MINE=1'" }, counts: clean, files: a('func TestA(t *testing.T) { if os.Getenv("MINE") == "" { t.Fatal() } }', 'os') },
+  'an -exec in the GOFLAGS of the command': { run: `GOFLAGS="'-exec=env MINE=1'" go test ./...`, counts: clean, files: a('func TestA(t *testing.T) { if os.Getenv("MINE") == "" { t.Fatal() } }', 'os') },
   'the test cache': { run: 'go test ./... && rm -r data/x && go test ./...', counts: '2/1/1/0',
     files: { 'data/x': '', ...a('func TestA(t *testing.T) { if exec.Command("ls", "../data/x").Run() != nil { t.Fatal() } }', 'os/exec') } },
   'go run, go vet and a nested go test': { run: 'go vet ./a && go run ./cmd && go test ./...', counts: clean, check: ({ log }) => expect(log).to.include('arguments 1'),

@@ -21,6 +21,8 @@ const everyVersion = {
     check: (run) => expect(causesOf(run)).to.have.members(['tests/test_a.py test_1 marker=not slow', 'tests/test_a.py test_named keyword=not named', 'tests/test_a.py test_3']) },
   'sees what a node id leaves behind': { run: 'pytest tests/test_a.py::test_1 tests/test_b.py', counts: '4/2/0/0', omissions: ['deselected'],
     files: a('def test_1(): pass\ndef test_2(): pass\nclass TestC:\n  def test_3(): pass') },
+  'sees a class that pytest passes over': { counts: '2/1/0/0', omissions: ['deselected'],
+    files: a('class TestC:\n  def __init__(self): pass\n  def test_1(self): pass\nclass TestData:\n  def __init__(self): pass') },
   'survives an overwritten PYTHONPATH': { run: 'PYTHONPATH=src pytest', files: needsSrc, counts: clean },
   'fails on a teardown, whatever the exit code': { run: 'pytest || true', counts: '2/1/1/0', message: /late/,
     files: a('@pytest.fixture\ndef f():\n  yield\n  raise ValueError("late")\ndef test_a(f): pass') },

@@ -30,7 +30,10 @@ export function* binaryEvents(run: RecordedRun, context: CargoContext): Generato
   const modules = context.sources.crate(root);
   for (const file of [...compiled, ...modules.map((module) => module.file)]) context.covered.add(file);
   const discovered = listedTests(join(run.folder, 'discovered'));
-  if (!discovered) return yield* ownHarnessEvents(run, root);
+  if (!discovered) {
+    yield* ownHarnessEvents(run, root);
+    return;
+  }
 
   const filter = filterArguments(run.args);
   if (filter) yield { unit, type: 'filter', name: 'name', value: filter };
@@ -60,7 +63,16 @@ export function* binaryEvents(run: RecordedRun, context: CargoContext): Generato
 }
 
 /** A target with `harness = false` tells nothing but its exit code, so it is one test. */
-function* ownHarnessEvents({ folder: unit, status }: RecordedRun, file: string): Generator<ProbeEvent> {
+function* ownHarnessEvents(
+  { folder: unit, cwd, program, status }: RecordedRun,
+  file: string,
+): Generator<ProbeEvent> {
+  if (status !== null && !/harness["']?\s*=\s*false/.test(readText(join(cwd, 'Cargo.toml'))))
+    yield {
+      unit,
+      type: 'unsupported',
+      message: `The test harness of ${basename(program)} is not a known libtest.`,
+    };
   const test = 'main';
   yield { unit, type: 'start', file, test };
   if (status === null) return;

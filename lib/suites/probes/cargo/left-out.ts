@@ -52,17 +52,22 @@ export function* uncoveredEvents(
 /** Options such as `--lib` and `--all-targets` leave a package's doctests out without a word. */
 export function* skippedDoctestEvents(
   unit: string,
-  packageDir: string,
+  { dir, trackedFiles }: RunContext,
   documentedRoots: string[],
-  sources: RustSources,
+  { sources, covered }: CargoContext,
 ): Generator<ProbeEvent> {
-  const { lib = {} } = readToml<Manifest>(join(packageDir, 'Cargo.toml'));
-  const root = resolve(packageDir, lib.path ?? 'src/lib.rs');
-  const isLinkable = lib['crate-type']?.some((type) => ['lib', 'rlib', 'proc-macro'].includes(type)) ?? true;
-  if (lib.doctest === false || !isLinkable || documentedRoots.includes(root)) return;
-  const deselected = { reason: 'the command runs no doctests', filter: 'doctests=off' };
-  for (const { file, gates } of sources.crate(root)) {
-    if (!sources.isForeign(gates) && hasDoctests(readText(file)))
-      yield { unit, type: 'found', file, tests: [{ test: 'doctests', deselected }] };
+  const cause = { reason: 'the command does not run its doctests', filter: 'doctests=off' };
+  for (const manifest of trackedFiles.filter(isManifest).map((file) => join(dir, file))) {
+    const { lib = {} } = readToml<Manifest>(manifest);
+    const root = resolve(dirname(manifest), lib.path ?? 'src/lib.rs');
+    const isLinkable =
+      lib['crate-type']?.some((type) => ['lib', 'rlib', 'proc-macro'].includes(type)) ?? true;
+    if (lib.doctest === false || !isLinkable || documentedRoots.includes(root)) continue;
+    for (const { file, gates } of sources.crate(root)) {
+      if (sources.isForeign(gates) || !hasDoctests(readText(file))) continue;
+      yield covered.has(file)
+        ? { unit, type: 'found', file, tests: [{ test: 'doctests', deselected: cause }] }
+        : { unit, type: 'file', file, state: 'excluded', reason: cause.reason };
+    }
   }
 }

@@ -84,9 +84,8 @@ export const cargo: Runner = {
     }
     const documented = runs.filter(isRustdoc).map(documentedRoot);
     // After a failure cargo stops, which is no choice of the command's.
-    const packages = runs.every(({ status }) => status === 0) ? runs.filter((run) => !isRustdoc(run)) : [];
-    for (const folder of new Set(packages.map(({ cwd }) => cwd)))
-      yield* noteFiles(skippedDoctestEvents(unit, folder, documented, shared.sources));
+    if (runs.every(({ status }) => status === 0))
+      yield* skippedDoctestEvents(unit, context, documented, shared);
     yield* uncoveredEvents(unit, context, shared, filesWithDoctests);
   },
 

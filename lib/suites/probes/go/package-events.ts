@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { listIfPresent } from '../../../system/files.ts';
+import { entry } from '../../tally.ts';
 import type { FoundTest, ProbeEvent, ResultState } from '../events.ts';
 import type { Platform } from '../native/condition.ts';
 import type { RecordedRun } from '../native/recorded-runs.ts';
@@ -29,14 +30,15 @@ export function* packageEvents(run: RecordedRun, platform: Platform): Generator<
   const built = builtFiles(files, ran);
   const absence = absenceCause(run, output, filters);
   const subtestFilter = ['run', 'skip'].find((name) => filters.get(name)?.includes('/'));
-  const fileOf = new Map<string, string>();
+  // A package and its external test package may each declare a test of one name.
+  const filesOf = new Map<string, string[]>();
   yield* taggedOutEvents(
     unit,
     files.filter((file) => !built.has(file)),
   );
   for (const { path: file, tests } of built) {
     const found = tests.flatMap((test): FoundTest[] => {
-      fileOf.set(test, file);
+      entry(filesOf, test, () => []).push(file);
       if (!ran.has(test)) return [{ test, deselected: absence }];
       // Subtests that a filter drops leave no trace, so one entry stands for them.
       const rest = { test: `${test}/*`, deselected: { reason: 'subtest_filter', filter: subtestFilter } };
@@ -46,7 +48,9 @@ export function* packageEvents(run: RecordedRun, platform: Platform): Generator<
   }
 
   for (const { name: test, verdict, text } of output.tests) {
-    const file = fileOf.get(test.replace(/\/.*/, '')) ?? run.cwd;
+    const homes = filesOf.get(test.replace(/\/.*/, '')) ?? [];
+    if (!test.includes('/')) homes.push(...homes.splice(0, 1));
+    const file = homes.at(-1) ?? run.cwd;
     const state = STATES[verdict ?? ''];
     // A line number in a reason would change with every edit above it.
     const message = state === 'failed' ? text : text.replace(/^(?:[^]*\n)?\S+\.go:\d+: ?/, '');

@@ -14,7 +14,14 @@ case ${TEGATE_EVENTS:+observed}:${0##*/} in
 observed:go)
   case ${GOFLAGS-} in
   *"${TEGATE_GO_FLAG-}"*) ;;
-  *) export GOFLAGS="${GOFLAGS-} $TEGATE_GO_FLAG" ;;
+  *)
+    # The last -exec wins, so the wrapper is told of the user's own.
+    case ${GOFLAGS-} in
+    *[\'\"]-exec=*) own=${GOFLAGS##*-exec=} && export TEGATE_GO_EXEC="${own%%[\'\"]*}" ;;
+    *-exec=*) own=${GOFLAGS##*-exec=} && export TEGATE_GO_EXEC="${own%% *}" ;;
+    esac
+    export GOFLAGS="${GOFLAGS-} $TEGATE_GO_FLAG"
+    ;;
   esac
   ;;
 observed:cargo)

@@ -128,7 +128,10 @@ class Tests:
         if outcome.excinfo:
             return
         report = outcome.get_result()
-        self.cases.pop(id(collector), None)
+        if report.passed and not report.result and has_uncollected_tests(collector):
+            self.case(collector).cause = {"reason": "pytest does not collect a class that has a constructor"}
+        else:
+            self.cases.pop(id(collector), None)
         # An argument such as `file.py::test` leaves the file's other tests and classes behind here.
         for node in report.result:
             if isinstance(node, (pytest.Item, pytest.Class)):
@@ -203,6 +206,14 @@ def hide_from_nested_runs():
     else:
         patch.delenv("PYTEST_PLUGINS", raising=False)
     return patch.undo
+
+
+def has_uncollected_tests(collector):
+    if not isinstance(collector, pytest.Class) or not getattr(collector.obj, "__test__", True):
+        return False
+    has_constructor = collector.obj.__init__ is not object.__init__ or collector.obj.__new__ is not object.__new__
+    is_unittest = hasattr(collector.obj, "failureException")
+    return has_constructor and not is_unittest and any(map(collector.funcnamefilter, dir(collector.obj)))
 
 
 def other_cause(node, config):
