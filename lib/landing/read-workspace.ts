@@ -3,15 +3,15 @@ import { parse } from 'yaml';
 import { groupBy } from '../model/collections.ts';
 import { globMatcher } from '../model/globs.ts';
 import { decodeText } from '../system/decode.ts';
-import { readObjects } from '../system/git-objects.ts';
-import { git, splitNul, type GitPlace } from '../system/git.ts';
+import { listTree, readObjects } from '../system/git-objects.ts';
+import type { GitPlace } from '../system/git.ts';
 import { enclosing, isWorkspaceManifest, type WorkspacePackage } from './workspace-graph.ts';
 
 const DEPENDENCY_FIELDS = ['dependencies', 'devDependencies', 'peerDependencies', 'optionalDependencies'];
 
 /** The packages of every npm, pnpm and yarn workspace in a tree. */
 export function readWorkspace(place: GitPlace, tree: string): WorkspacePackage[] {
-  const files = splitNul(git(place, ['ls-tree', '-r', '-z', '--name-only', '--full-tree', tree]));
+  const files = listTree(place, tree);
   const paths = files.filter((path) => isWorkspaceManifest(path) && !path.includes('node_modules/'));
   const objects = readObjects(
     place,

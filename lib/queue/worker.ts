@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { makePrivateDir } from '../system/files.ts';
 import { tryLock } from '../system/lock.ts';
 import type { Repository } from '../system/repository.ts';
-import { killStrays, runTagPrefix } from '../system/strays.ts';
+import { cleanUpAfter } from '../system/strays.ts';
 import { hasWork } from './activity.ts';
 import { progressDir, workerLock, workerPidFile } from './layout.ts';
 import { recordedWorker } from './start-worker.ts';
@@ -38,7 +38,7 @@ export async function runWorker(repository: Repository, events: WorkerEvents): P
 
 async function drainAsHolder(repository: Repository, events: WorkerEvents): Promise<boolean> {
   const killed = recordedWorker(repository);
-  if (killed) killStrays((tag) => tag.startsWith(runTagPrefix(killed)));
+  if (killed) cleanUpAfter(killed);
   rmSync(progressDir(repository), { recursive: true, force: true });
   try {
     writeFileSync(workerPidFile(repository), `${process.pid}\n`);

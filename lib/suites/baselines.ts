@@ -1,7 +1,9 @@
+import { posix } from 'node:path';
 import { memoize } from '../model/collections.ts';
 import { globMatcher } from '../model/globs.ts';
 import type { Suite } from '../model/policy.ts';
 import { changedPaths } from '../system/git-diff.ts';
+import { listTree } from '../system/git-objects.ts';
 import { git, splitLines } from '../system/git.ts';
 import type { Repository } from '../system/repository.ts';
 import type { Baseline } from './compare.ts';
@@ -20,7 +22,9 @@ export function nearestBaseline(
   suite: Suite,
   touched: string[],
 ): Baseline | null {
-  const isTouched = touchTest(touched, suite);
+  const filesOf = memoize((tree: string) => new Set(listTree(repository, tree)));
+  const trackedAtBase = (): Set<string> => filesOf(base.tree);
+  const isTouched = touchTest(touched, suite, trackedAtBase);
   const exact = readInventory(repository, base.id, suite);
   if (exact) return { commit: base.id, files: exact, isTouched, isOutdated: () => false };
 
@@ -36,16 +40,22 @@ export function nearestBaseline(
     const files = readInventory(repository, commit, suite);
     if (!files) continue;
     const [since = []] = changedPaths(repository, [[tree, base.tree]]);
-    return { commit, files, isTouched, isOutdated: touchTest(since, suite) };
+    return { commit, files, isTouched, isOutdated: touchTest(since, suite, trackedAtBase) };
   }
   return null;
 }
 
-/** Runners name a test's place as a file or a package folder; reports may name none, and then any test file may be it. */
-function touchTest(changed: string[], suite: Suite): (file: string | null) => boolean {
+/**
+ * Whether the source of a run's test file is among the changed paths. A compiled file stands for its namesakes, and
+ * where a report names no file that is known, any test file may be the one.
+ */
+function touchTest(changed: string[], suite: Suite, trackedAtBase: () => Set<string>): Baseline['isTouched'] {
   const paths = new Set(changed);
-  const folders = new Set(changed.map((path) => path.slice(0, Math.max(0, path.lastIndexOf('/'))) || '.'));
   const isTestFile = suite.files ? globMatcher(suite.files) : (path: string) => LOOKS_LIKE_A_TEST.test(path);
-  const touchesAnyTest = changed.some((path) => isTestFile(path));
-  return memoize((file) => (file === null ? touchesAnyTest : paths.has(file) || folders.has(file)));
+  return memoize((file) => {
+    if (file !== null && (paths.has(file) || trackedAtBase().has(file))) return paths.has(file);
+    const isNamesake = (path: string): boolean =>
+      file !== null && posix.parse(path).name === posix.parse(file).name;
+    return changed.some([...trackedAtBase()].some(isNamesake) ? isNamesake : (path) => isTestFile(path));
+  });
 }

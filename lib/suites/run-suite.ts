@@ -1,9 +1,9 @@
-import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { realpathSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Problem } from '../model/records.ts';
 import { GateError } from '../system/errors.ts';
 import { runProcess, type ProcessEnd } from '../system/process.ts';
+import { makeScratchDir } from '../system/strays.ts';
 import { CheckoutPaths } from './checkout-paths.ts';
 import type { SuiteRequest, SuiteRun } from './contract.ts';
 import { EventFile } from './event-file.ts';
@@ -26,7 +26,7 @@ interface Execution {
 /** Runs one suite in a checkout and accounts for every test. Aborting throws the signal's reason. */
 export async function runSuite(request: SuiteRequest): Promise<SuiteRun> {
   const { suite, trackedFiles, signal, logFile } = request;
-  const workDir = realpathSync(mkdtempSync(join(tmpdir(), 'tegate-run-')));
+  const workDir = makeScratchDir();
   const stdoutFile = suite.runner === 'tap' && !suite.report ? join(workDir, 'stdout') : logFile;
   try {
     const dir = realpathSync(request.dir);

@@ -1,5 +1,5 @@
 import { GateError } from './errors.ts';
-import { gitResult, type GitPlace } from './git.ts';
+import { git, gitResult, splitNul, type GitPlace } from './git.ts';
 
 export interface GitObject {
   id: string;
@@ -35,6 +35,9 @@ export function readFileAt(place: GitPlace, commit: string, ...paths: string[]):
   );
   return [...objects.values()].find(({ type }) => type === 'blob')?.content ?? null;
 }
+
+export const listTree = (place: GitPlace, tree: string): string[] =>
+  splitNul(git(place, ['ls-tree', '-r', '-z', '--name-only', '--full-tree', tree]));
 
 /** The commit that a revision names. Its text is never read as an option. */
 export function resolveCommit(place: GitPlace, revision: string): string {

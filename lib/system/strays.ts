@@ -1,4 +1,6 @@
-import { readFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { hasCode } from './errors.ts';
 import { listIfPresent } from './files.ts';
 
@@ -7,6 +9,19 @@ export const RUN_TAG = 'TEGATE_RUN';
 
 /** How the tags of all runs that one process started begin. */
 export const runTagPrefix = (pid: number): string => `${pid}-`;
+
+const scratchPrefix = (pid: number): string => `tegate-run-${runTagPrefix(pid)}`;
+
+export const makeScratchDir = (): string =>
+  realpathSync(mkdtempSync(join(tmpdir(), scratchPrefix(process.pid))));
+
+/** Removes the children and scratch folders of a process that was killed. */
+export function cleanUpAfter(pid: number): void {
+  killStrays((tag) => tag.startsWith(runTagPrefix(pid)));
+  for (const name of listIfPresent(tmpdir()).filter((entry) => entry.startsWith(scratchPrefix(pid)))) {
+    rmSync(join(tmpdir(), name), { recursive: true, force: true });
+  }
+}
 
 export const killGroup = (leader: number): void => kill(-leader);
 

@@ -77,6 +77,23 @@ describe('omissions', () => {
     ]);
   });
 
+  it('take a compiled test file for its source', () => {
+    const policy = {
+      build: 'mkdir out && cp src/*.js out',
+      suites: { unit: { run: 'node --test out/*.test.js' } },
+    };
+    const files = {
+      'test/a.test.js': null,
+      'src/a.test.js': testFile('one', 'two'),
+      'src/b.test.js': TABLE,
+      'rows.json': ['x'],
+    };
+    const { repo, omissions } = start({ policy, files });
+    repo.commit({ 'src/a.test.js': testFile('one'), 'rows.json': [] });
+    repo.gate('run');
+    expect(omissions()).to.eql(['vanished x false']);
+  });
+
   it('use an older run as the baseline, and run the base only to settle a difference', () => {
     const { repo, runs } = start({ files: { 'test/b.test.js': TABLE, 'rows.json': ['x', 'y'] } });
     repo.commit({ a: 'a' });

@@ -33,7 +33,8 @@ function start(suite = {}) {
     const started = fs.readFileSync(pids, 'utf8').trim().split('\n').map(Number);
     await until(() => !started.some(isRunning), 'the children to go');
     fs.writeFileSync(pids, '0\n');
-    expect([...listed('tickets'), ...listed('jobs')]).to.eql([]);
+    const scratch = fs.readdirSync(sandbox.env.TMPDIR).filter((name) => name.startsWith('tegate'));
+    expect([...listed('tickets'), ...listed('jobs'), ...scratch]).to.eql([]);
   };
   const workerPid = () => Number(repo.sh(`cat ${inQueue('worker.pid')}`).stdout);
   return { repo, reviewers, settle, workerPid };

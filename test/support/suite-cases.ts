@@ -45,7 +45,7 @@ export async function runCase(given: SuiteCase) {
   given.prepare?.(folder);
   const logFile = join(sandbox.root, 'suite.log');
   const progress = [];
-  const run = await runSuite({
+  const request = {
     suite: suiteWith({ run: given.run, ...given.suite }),
     otherSuites: (given.otherSuites ?? []).map(suiteWith),
     dir: folder.path,
@@ -59,8 +59,15 @@ export async function runCase(given: SuiteCase) {
     logFile,
     signal: given.signal ?? new AbortController().signal,
     onProgress: (text) => progress.push(text),
-  });
-  return { ...run, folder, progress, log: run.receipt.logDigest ? readFileSync(logFile, 'utf8') : '' };
+  };
+  const run = await runSuite(request);
+  return {
+    ...run,
+    request,
+    folder,
+    progress,
+    log: run.receipt.logDigest ? readFileSync(logFile, 'utf8') : '',
+  };
 }
 
 /** One test for each row. A row's fields replace the defaults, but its `files` add to them. */

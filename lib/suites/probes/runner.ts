@@ -31,7 +31,7 @@ export interface Runner {
   /** The variables to set so that its probe loads. Called for every suite, so it must be cheap. */
   inject?(env: NodeJS.ProcessEnv, context: RunContext): NodeJS.ProcessEnv | Promise<NodeJS.ProcessEnv>;
   /** Turns raw output in `workDir` into events. Called after every run, a killed one too. */
-  collect?(context: RunContext): Events;
+  collect?: (context: RunContext & { stdoutFile: string }) => Events;
   /** The candidates that are its test files by convention: no helpers, fixtures or other runners' files. */
   testFiles(context: ConventionContext): string[] | Promise<string[]>;
 }
