@@ -27,7 +27,7 @@ export function absorbTickets(repository: Repository): void {
       writeRecord(repository, origin);
       if (Date.now() > deadline && origin.commit !== ticket.commit) return;
     }
-    enqueueJob(repository, jobFor(repository, ticket));
+    if (!ticket.fields.superseded) enqueueJob(repository, jobFor(repository, ticket));
     removeTicket(repository, ticket);
     if (Date.now() > deadline) return;
   }
@@ -42,7 +42,7 @@ function jobFor(repository: Repository, { commit, event, fields, writtenAt }: Ti
     trigger: 'commit',
     // A rebase with the apply backend returns to its branch only after post-rewrite.
     branch: branch ?? (event === 'post-rewrite' ? branchAt(repository, commit) : null),
-    worktree: fields.worktree ?? null,
+    worktree: fields.worktree || null,
     // The hook may have found no Node at all.
     path: which.sync('node', { path, nothrow: true }) ? path : path + delimiter + dirname(process.execPath),
     queuedAt: writtenAt,

@@ -4,8 +4,10 @@ import { installationFile } from '../evidence/installation.ts';
 import { readEvidence } from '../evidence/read-records.ts';
 import { Reflog } from '../landing/lineage/reflog.ts';
 import { listIfPresent, makePrivateDir, readIfPresent } from '../system/files.ts';
-import { currentBranch, type Repository } from '../system/repository.ts';
+import { gitOrNull } from '../system/git.ts';
+import type { Repository } from '../system/repository.ts';
 import { hasWork } from './activity.ts';
+import { branchAt } from './follow.ts';
 import { ticketsDir } from './layout.ts';
 import { noteSources } from './source-notes.ts';
 import { startWorker } from './start-worker.ts';
@@ -46,13 +48,15 @@ export function queueAgentCommits(repository: Repository, agent: AgentSession): 
       noteSources(repository, commit, readIfPresent(squashFile)?.toString() ?? '');
       rmSync(squashFile);
     }
-    const worktree = worktreeOf(repository, ref);
-    const branch = worktree && currentBranch({ ...repository, cwd: worktree });
+    const branch = branchAt(repository, commit);
+    const isDetachedHead =
+      !branch && gitOrNull(repository, ['rev-parse', '--quiet', '--verify', ref]) === commit;
     const fields = {
       agent: agent.engine,
       PATH: process.env.PATH,
-      ...(worktree && { worktree }),
-      ...(branch && { ref: `refs/heads/${branch}` }),
+      worktree: worktreeOf(repository, ref) ?? '',
+      ref: branch ? `refs/heads/${branch}` : '',
+      superseded: branch || isDetachedHead ? '' : 'yes',
     };
     writeTicket(repository, { commit, event: 'agent', fields });
   }

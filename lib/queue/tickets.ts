@@ -13,7 +13,10 @@ export interface Ticket {
   writtenAt: number;
   /** False while it is being written, or if it is damaged. */
   isWhole: boolean;
-  /** `ref`, `worktree`, a rebase's `onto`, an agent hook's `agent`, and the variables `PATH`, `TEGATE_BUILDER` and the agents' markers. */
+  /**
+   * `ref`, `worktree`, and the variables `PATH`, `TEGATE_BUILDER` and the agents' markers. A rebase adds `onto`.
+   * An agent hook adds `agent`, and `superseded` for a commit that needs its builder noted but no job.
+   */
   fields: Record<string, string | undefined>;
 }
 
@@ -28,11 +31,14 @@ export const hasTickets = (repository: Repository): boolean => ticketNames(repos
 export const ticketedCommits = (repository: Repository): string[] =>
   ticketNames(repository).map((name) => name.split('.', 1)[0] ?? '');
 
-/** Oldest first. */
-export const readTickets = (repository: Repository): Ticket[] =>
-  ticketNames(repository)
+/** Oldest first, and no two at one time: a file's clock is coarse, and the newer commit has to supersede the older. */
+export function readTickets(repository: Repository): Ticket[] {
+  const writer = ({ name }: Ticket): number => Number(name.split('.')[2]);
+  const tickets = ticketNames(repository)
     .map((name) => readTicket(repository, name))
-    .sort((a, b) => a.writtenAt - b.writtenAt);
+    .sort((a, b) => a.writtenAt - b.writtenAt || writer(a) - writer(b));
+  return tickets.map((ticket, index) => ({ ...ticket, writtenAt: ticket.writtenAt + index / 1000 }));
+}
 
 export function writeTicket(
   repository: Repository,

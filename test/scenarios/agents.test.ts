@@ -31,8 +31,8 @@ const SILENT = { code: 0, stdout: '' };
 describe('the agent hooks', () => {
   it("queue a commit that git's hooks missed as the agent's, and gate its merge and push", () => {
     const { repo, reviewers, shell } = agentIn('codex');
-    reviewers.script('claude', { rejectIf: 'text of bad' });
-    shell('add bad');
+    reviewers.script('claude', { rejectIf: 'text of wrong' });
+    shell('add wrong');
     const push = shell('git push --no-verify origin feature');
     expect(push.code).to.equal(2);
     expect(push.stderr).to.include('refused the push to feature');
@@ -68,7 +68,7 @@ describe('the agent hooks', () => {
     expect(queued(repo, 'tickets')).to.have.length(1);
     fire('after', { tool_input: { command: 'git commit' } });
     await drained(repo);
-    expect(repo.gate('check').code).to.equal(0);
+    expect(repo.gateJson('check').json.reasons).to.eql([]);
   });
 
   it('hand back findings, failing tests and open omissions, once each', () => {

@@ -1,5 +1,7 @@
 import { expect } from 'chai';
-import { drained, gatedProject, script } from '../support/hooked.ts';
+import { recordUnseenOrigins } from '../../lib/queue/record-origins.ts';
+import { openRepository } from '../../lib/system/repository.ts';
+import { drained, gatedProject, HOOKS_OFF, script } from '../support/hooked.ts';
 import { copyOf, landingAfterTickets, withIdleNode } from '../support/lineage.ts';
 
 // `by NAME COMMAND…` runs a command in that agent's shell.
@@ -142,6 +144,19 @@ describe('the builders', () => {
       expect(foreign).to.eql([]);
     });
   }
+
+  it('are kept through a rebase and an amend that no hook saw', async () => {
+    const repo = copyOf(template);
+    script(repo, `${BY} ${TWO}; advance m`);
+    await landingAfterTickets(repo);
+    script(repo, 'git rebase -q main; git commit -q --amend -m New', HOOKS_OFF);
+    recordUnseenOrigins(openRepository(repo.path, repo.sandbox.env), await landingAfterTickets(repo));
+    expect((await landingAfterTickets(repo)).range.map(({ builders }) => builders)).to.eql([
+      ['gemini'],
+      ['codex'],
+      ['claude'],
+    ]);
+  });
 
   it('are known before an amend is reviewed', async () => {
     const { repo, reviewers } = gatedProject({ engines: ['claude', 'codex', 'gemini'] });

@@ -5,7 +5,7 @@ import { drained, gatedProject, gatePath, script } from '../support/hooked.ts';
 import { copyOf } from '../support/lineage.ts';
 
 const REFS = `add a; git branch good; git tag -a good-tag -m good; git tag blob-tag HEAD:a; git notes add -m note
-git push -q origin main:old main:stale; add broken; git branch bad; git tag -a bad-tag -m bad; git tag bad-light`;
+git push -q origin main:old main:stale; add bad; git branch bad HEAD; git tag -a bad-tag -m bad; git tag bad-light`;
 
 // HEAD is the commit whose suite fails.
 const PUSHES = [
@@ -61,7 +61,7 @@ describe('a push', () => {
     for (const [title, damage] of [
       ['an empty entry', `: >${entry}`],
       ['a truncated entry', `head -c 200 ${entry} >half; mv half ${entry}`],
-      ['a missing chunk', 'rm .git/tegate/runtime/dist/lib/chunk-*'],
+      ['a missing entry', `rm ${entry}`],
       ['an empty shim', ': >.git/tegate/runtime/hooks/gate.sh'],
       ['no runtime', 'rm -r .git/tegate/runtime'],
     ]) {

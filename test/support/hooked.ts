@@ -1,11 +1,9 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
+import { install, QUICK_POLICY } from './gated.ts';
 import { project } from './project.ts';
 import { installReviewers } from './reviewers.ts';
 import { until, type Folder } from './sandbox.ts';
-
-/** The cheapest policy that still needs a pass and an ACCEPT. The suite fails where there is a file `broken`. */
-export const QUICK_POLICY = { suites: { unit: { run: 'test ! -e broken', runner: 'exit-code' } } };
 
 /** A project with stand-in reviewers and the gate installed, on the branch `feature`. */
 export function gatedProject({
@@ -14,12 +12,11 @@ export function gatedProject({
   before = (repo: Folder) => repo,
   ...options
 } = {}) {
-  const repo = project({ ...options, policy: { ...QUICK_POLICY, ...policy } });
+  const repo = project({ ...options, policy: { suites: QUICK_POLICY.suites, ...policy } });
   const reviewers = installReviewers(repo.sandbox, engines);
   repo.git('checkout', '--quiet', '-b', 'feature');
   before(repo);
-  const { code, output } = repo.gate('install');
-  if (code !== 0) throw new Error(`install exited ${code}:\n${output}`);
+  install(repo);
   return { repo, reviewers };
 }
 

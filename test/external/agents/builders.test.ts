@@ -1,7 +1,8 @@
 import { expect } from 'chai';
 import { installAgentHooks } from '../../../lib/install/agents/index.ts';
 import { openRepository } from '../../../lib/system/repository.ts';
-import { drained, gatedProject, script } from '../../support/hooked.ts';
+import { drained, gatedProject } from '../../support/hooked.ts';
+import { Folder } from '../../support/sandbox.ts';
 import { startModelServer } from '../engines/model-server.ts';
 import { installRealCli } from '../engines/real-clis.ts';
 
@@ -10,7 +11,11 @@ const BUILDERS = {
   claude: { args: ['-p', 'Go', '--allowedTools', 'Bash'] },
   codex: {
     args: ['exec', '-s', 'workspace-write', '--add-dir', '.git', '--dangerously-bypass-hook-trust', 'Go'],
-    isTrusted: true,
+    // It commits inside its sandbox, and pushes outside it, as it has to for a network.
+    home: ({ path }) => ({
+      '.codex/config.toml': `[projects."${path}"]\ntrust_level = "trusted"\n`,
+      '.codex/rules/default.rules': 'prefix_rule(pattern=["git", "push"], decision="allow")\n',
+    }),
   },
   gemini: {
     args: ['-p', 'Go', '-m', 'scripted', '--approval-mode', 'yolo'],
@@ -21,7 +26,7 @@ const BUILDERS = {
 const commit = (text) => ({ shell: `echo '${text}' >a && git add a && git commit -m 'Write a'` });
 
 describe('a real CLI as the builder', () => {
-  for (const [engine, { args, env, isTrusted }] of Object.entries(BUILDERS)) {
+  for (const [engine, { args, env, home }] of Object.entries(BUILDERS)) {
     it(`${engine} is refused, hears the findings, mends them and pushes`, async () => {
       const reviewer = engine === 'claude' ? 'codex' : 'claude';
       const { repo, reviewers } = gatedProject({ engines: [reviewer], policy: { builder: reviewer } });
@@ -30,15 +35,9 @@ describe('a real CLI as the builder', () => {
       installAgentHooks(openRepository(repo.path, repo.sandbox.env));
       const server = await startModelServer(repo.sandbox);
       installRealCli(repo.sandbox, engine, server);
-      if (isTrusted)
-        repo.write({ '../home/.codex/config.toml': `[projects."${repo.path}"]\ntrust_level = "trusted"\n` });
+      new Folder(repo.sandbox, repo.sandbox.home).write(home?.(repo) ?? {});
       // The agents use a login shell, which would otherwise bring back this machine's PATH.
       repo.write({ '../home/.bash_profile': `export PATH='${repo.sandbox.env.PATH}'\n` });
-      // Inside Codex's sandbox, only the worktree can be written.
-      script(
-        repo,
-        'git clone -q --bare ../project.git remote.git; git remote set-url origin "$PWD/remote.git"',
-      );
 
       const heard = [];
       const turns = [
@@ -61,7 +60,7 @@ describe('a real CLI as the builder', () => {
         2, 3, 4,
       ]);
       expect(heard[4].split('cannot be pushed or merged')[1]).to.include('Off by one.');
-      expect(repo.git('ls-remote', 'origin', 'feature')).to.include(repo.git('rev-parse', 'feature'));
+      expect(repo.git('ls-remote', 'origin', 'feature'), output).to.include(repo.git('rev-parse', 'feature'));
       expect(repo.gateJson('show').json.review).to.deep.include({
         builders: [engine],
         reviewer,

@@ -3,7 +3,6 @@ import { AGENT_HOOK_WAIT_MS } from '../../../model/agents.ts';
 import { endTurn, noteHandedBack, queueAgentCommits, wasHandedBack } from '../../../queue/agent-turns.ts';
 import { followQueue } from '../../../queue/follow.ts';
 import { gitOrNull } from '../../../system/git.ts';
-import { currentBranch } from '../../../system/repository.ts';
 import { EXIT, type ExitCode } from '../../exit-codes.ts';
 import { commitTitle, decisionLines } from '../../render/decision.ts';
 import { printJson, stdout } from '../../terminal.ts';
@@ -17,11 +16,9 @@ export async function beforeStop(event: AgentEvent): Promise<ExitCode> {
   const commit = gitOrNull(repository, ['rev-parse', '--quiet', '--verify', 'HEAD']);
   if (!commit || event.isContinuing || wasHandedBack(repository, event, commit)) return EXIT.done;
 
-  const into = currentBranch(repository);
-  const rejudge = (): Promise<Judgement> => judge(repository, { commit, into });
-  const isSettled = ({ decision }: Judgement): boolean => decision.outcome !== 'no_answer';
+  const rejudge = (): Promise<Judgement> => judge(repository, { commit });
   let judgement = await rejudge();
-  if (!isSettled(judgement)) {
+  if (judgement.decision.outcome !== 'allow') {
     const timeoutMs = Math.min(judgement.landing.policy.policy?.pushWaitMs ?? 0, AGENT_HOOK_WAIT_MS);
     // An open omission is known before the review ends, whose findings belong in the same answer.
     await followQueue(repository, { commits: [commit], timeoutMs, onTick: () => Promise.resolve(false) });
