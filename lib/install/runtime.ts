@@ -1,13 +1,16 @@
 import { chmodSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { recordedWorker } from '../queue/start-worker.ts';
+import { digest } from '../system/digest.ts';
 import { makePrivateDir, readIfPresent } from '../system/files.ts';
+import { splitLines } from '../system/git.ts';
 import { packageFile } from '../system/package-files.ts';
 import type { Repository } from '../system/repository.ts';
 import { launcherFile, nodePathFile, runtimeDir } from './layout.ts';
 import { putFile } from './put-file.ts';
 
 const FOLDERS = ['schemas', 'templates', 'dist', 'hooks'];
+const DIGESTS = 'digests.txt';
 
 /** A chunk is named by its content, so two versions' chunks can lie side by side. */
 const isChunk = (file: string): boolean => /-[A-Z0-9]{8}\.cjs$/.test(file);
@@ -23,6 +26,7 @@ export function installRuntime(repository: Repository): void {
   for (const file of [...files.filter(isChunk), ...files.filter((name) => !isChunk(name))]) {
     putFile(join(target, file), readFileSync(packageFile(file)), { executable: file.endsWith('.sh') });
   }
+  if (!isRunningFromCopy(repository)) putFile(join(target, DIGESTS), digestsOf(packageFile()));
   putFile(nodePathFile(repository), `${process.execPath}\n`);
   putFile(launcherFile(repository), readFileSync(packageFile('templates/launcher.sh')), { executable: true });
 
@@ -32,11 +36,26 @@ export function installRuntime(repository: Repository): void {
   for (const file of filesOf(target).filter((name) => !current.has(name))) rmSync(join(target, file));
 }
 
-/** This package's files that the installed copy lacks or has in another form. */
+/** Whether this process runs the installed copy, which cannot mend itself. */
+export const isRunningFromCopy = (repository: Repository): boolean =>
+  packageFile() === runtimeDir(repository);
+
+/** The files of the installed copy that differ from this package's or, from inside the copy, from what was copied. */
 export function outdatedRuntimeFiles(repository: Repository): string[] {
-  const installed = (file: string): Buffer | null => readIfPresent(join(runtimeDir(repository), file));
-  return filesOf(packageFile()).filter((file) => !installed(file)?.equals(readFileSync(packageFile(file))));
+  const target = runtimeDir(repository);
+  const expected = isRunningFromCopy(repository)
+    ? (readIfPresent(join(target, DIGESTS))?.toString() ?? '')
+    : digestsOf(packageFile());
+  const found = new Set(splitLines(digestsOf(target)));
+  return splitLines(expected)
+    .filter((line) => !found.has(line))
+    .map((line) => line.slice(line.indexOf(' ') + 1));
 }
+
+const digestsOf = (root: string): string =>
+  filesOf(root)
+    .map((file) => `${digest(readIfPresent(join(root, file)) ?? '')} ${file}\n`)
+    .join('');
 
 export function removeRuntime(repository: Repository): void {
   for (const path of [runtimeDir(repository), nodePathFile(repository), join(launcherFile(repository), '..')])

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { parseDocument } from 'yaml';
 import type { Installation } from '../evidence/installation.ts';
 import { parsePolicy } from '../model/parse-policy.ts';
@@ -9,12 +10,19 @@ import { readIfPresent } from '../system/files.ts';
 import type { Repository } from '../system/repository.ts';
 import { replaceFile } from '../system/write-file.ts';
 import { withPolicyKey } from './edit-policy.ts';
+import { workingPolicyFile } from './policy-state.ts';
 import { releaseBranches } from './release-branches.ts';
 import { starterPolicy, type StarterPolicy } from './starter-policy.ts';
 
 export interface PolicyChoices {
   builder?: string;
   review?: ReviewMode;
+}
+
+/** Without a policy to name command engines, a misspelt builder can be refused before anything is installed. */
+export function checkChoices(repository: Repository, { builder }: PolicyChoices): void {
+  if (builder !== undefined && !existsSync(workingPolicyFile(repository)))
+    validPolicy(withPolicyKey('# suites:\n', ['builder'], builder));
 }
 
 /** The starter policy for this clone. Nothing is written yet. */

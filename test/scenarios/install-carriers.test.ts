@@ -107,6 +107,15 @@ describe('a runtime that is missing or damaged', () => {
     });
   }
 
+  it('is no reason for the copy itself to drop a hook, and its doctor names the damage', () => {
+    const repo = install(start());
+    repo.sh('rm .git/tegate/runtime/hooks/pre-push.sh; .git/tegate/bin/tegate-hooks install');
+    expect(repo.sh('git push origin main:other').stderr).to.include('missing or damaged');
+    expect(repo.sh('.git/tegate/bin/tegate-hooks doctor').stdout).to.include('hooks/pre-push.sh');
+    repo.sh(repo.gateJson('doctor').json.checks.find(({ next }) => next).next);
+    expect(repo.gate('doctor').code).to.equal(0);
+  });
+
   it('does not arise when install is run from the copy itself', () => {
     const repo = install(start());
     expect(repo.run(['.git/tegate/bin/tegate-hooks', 'install']).code).to.equal(0);

@@ -2,7 +2,7 @@ import { relative } from 'node:path';
 import type { Installation } from '../../evidence/installation.ts';
 import { shareThroughHusky, type TeamSetup } from '../../install/husky.ts';
 import { installGate } from '../../install/install-gate.ts';
-import type { PolicyChoices } from '../../install/write-policy.ts';
+import { checkChoices, type PolicyChoices } from '../../install/write-policy.ts';
 import { POLICY_FILE } from '../../model/policy.ts';
 import { gateCommand } from '../../model/wording.ts';
 import { usableEngines } from '../../review/engines/index.ts';
@@ -38,6 +38,7 @@ export async function install(options: InstallOptions): Promise<ExitCode> {
     const next = `cd into a worktree; on a server, ${gateCommand('install --server')}`;
     throw new GateError('usage', 'There is no worktree here to install the hooks for.', next);
   }
+  checkChoices(repository, options);
   const { installation, mended } = installGate(repository);
   const settled = await settlePolicy(repository, installation, options);
   const team = shareThroughHusky(repository, options.husky ?? false);

@@ -33,7 +33,7 @@ export async function uninstall({ purge }: { purge?: boolean }): Promise<ExitCod
 
   const evidence = purge
     ? 'Deleted the records, logs and checkouts.'
-    : `Kept ${POLICY_FILE} and the evidence in ${repository.gateDir}; --purge deletes the evidence.`;
+    : `Kept ${POLICY_FILE} and the evidence; --purge deletes the evidence too.`;
   const lines = [
     ...server,
     ...(wasInstalled ? ['Removed the hooks. Merges and pushes are no longer gated.'] : []),

@@ -1,11 +1,11 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { gateEvents } from '../../install/carriers/events.ts';
+import { GATE_EVENTS } from '../../install/carriers/events.ts';
 import { readHookSettings } from '../../install/carriers/git-config.ts';
 import { listWorktrees, silentEvents } from '../../install/carriers/probe.ts';
 import { isInstalled, nodePathFile, runtimeDir } from '../../install/layout.ts';
-import { outdatedRuntimeFiles } from '../../install/runtime.ts';
+import { isRunningFromCopy, outdatedRuntimeFiles } from '../../install/runtime.ts';
 import { firstFew, gateCommand } from '../../model/wording.ts';
 import { withoutGitHookVariables } from '../../system/environment.ts';
 import { messageOf } from '../../system/errors.ts';
@@ -31,9 +31,9 @@ function checkWorktree(path: string, gitVersion: string): Row {
     const worktree = openRepository(path, withoutGitHookVariables(process.env));
     const silent = silentEvents(worktree);
     if (silent.length === 0)
-      return ok('Hooks', `all ${gateEvents().length} fire with ${gitVersion} in ${path}`);
+      return ok('Hooks', `all ${GATE_EVENTS.length} fire with ${gitVersion} in ${path}`);
     const next = undoOverride(worktree) ?? INSTALL;
-    const which = silent.length === gateEvents().length ? 'none fires' : `${silent.join(', ')} did not fire`;
+    const which = silent.length === GATE_EVENTS.length ? 'none fires' : `${silent.join(', ')} did not fire`;
     return problem('Hooks', `${which} with ${gitVersion} in ${path}`, next);
   } catch (error) {
     return problem('Hooks', `${path}: ${messageOf(error)}`, 'git worktree repair');
@@ -84,5 +84,9 @@ async function checkRuntime(repository: Repository): Promise<Row[]> {
     installed && installed !== version
       ? `the hooks run version ${installed}, and this is ${version}`
       : `the hooks' copy is damaged or from another build: ${firstFew(outdated, 3).join(', ') || 'it does not start'}`;
-  return [nodeRow, problem('Runtime', cause, INSTALL)];
+  // The usual command may well start the very copy that is to be replaced.
+  const next = isRunningFromCopy(repository)
+    ? 'run install from the tegate-hooks package, as you first did'
+    : `node ${shellQuote(packageFile('dist/lib/main.cjs'))} install`;
+  return [nodeRow, problem('Runtime', cause, next)];
 }

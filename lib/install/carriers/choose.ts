@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { findProgram } from '../../review/engines/locate.ts';
 import type { Repository } from '../../system/repository.ts';
 import { defaultHooksDir, mainWorktree } from '../layout.ts';
-import { EVERYDAY_EVENTS, gateEvents } from './events.ts';
+import { EVERYDAY_EVENTS, GATE_EVENTS } from './events.ts';
 import type { Setting } from './git-config.ts';
 import { holdsOtherHook, hookText, isFromPreCommit } from './hook-files.ts';
 import { slotIn } from './hooks-folder.ts';
@@ -24,7 +24,7 @@ export function needsHooksPath(repository: Repository, settings: Setting[]): boo
     return false;
   return (
     hasOwnHooksPath(settings) ||
-    gateEvents().map(hookOf).some(holdsOtherHook) ||
+    GATE_EVENTS.map(hookOf).some(holdsOtherHook) ||
     existsSync(join(root, '.husky')) ||
     /"(husky|simple-git-hooks)"/.test(hookText(join(root, 'package.json')))
   );
@@ -41,7 +41,7 @@ export function spareEvents(repository: Repository, settings: Setting[]): string
     !['reference-transaction', ...reserved].includes(event) &&
     !holdsOtherHook(slotIn(defaultHooksDir(repository), event));
   // One of them has to run on every commit.
-  return [...gateEvents(), ...(isFree('post-commit') ? [] : ['prepare-commit-msg'])].filter(isFree);
+  return [...GATE_EVENTS, ...(isFree('post-commit') ? [] : ['prepare-commit-msg'])].filter(isFree);
 }
 
 /** A linked folder is usually part of the project's files. */

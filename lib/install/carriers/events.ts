@@ -1,6 +1,3 @@
-import { listIfPresent } from '../../system/files.ts';
-import { packageFile } from '../../system/package-files.ts';
-
 /** The hooks of githooks(5) that a clone's everyday commands run. */
 export const EVERYDAY_EVENTS = [
   'applypatch-msg',
@@ -38,8 +35,13 @@ export const RARE_EVENTS = [
 
 export const EVENTS_WITH_INPUT = ['pre-push', 'post-rewrite', 'reference-transaction'];
 
-/** The events that the package has a shim for. */
-export function gateEvents(): string[] {
-  const shims = listIfPresent(packageFile('hooks'));
-  return EVERYDAY_EVENTS.filter((event) => shims.includes(`${event}.sh`));
-}
+/** Those with a shim in `hooks/`. Listing that folder instead would let a damaged runtime switch a hook off. */
+export const GATE_EVENTS = [
+  'post-applypatch',
+  'pre-merge-commit',
+  'post-commit',
+  'post-merge',
+  'pre-push',
+  'post-rewrite',
+  'reference-transaction',
+];

@@ -9,7 +9,7 @@ import { shellQuote } from '../../system/text.ts';
 import { carriersDir, defaultHooksDir, mainWorktree, ownHooksDir } from '../layout.ts';
 import { putFile } from '../put-file.ts';
 import { dispatcher, forwarder, MEND } from './dispatcher.ts';
-import { EVERYDAY_EVENTS, gateEvents, RARE_EVENTS } from './events.ts';
+import { EVERYDAY_EVENTS, GATE_EVENTS, RARE_EVENTS } from './events.ts';
 import { addSetting, type Setting } from './git-config.ts';
 import { rehouse } from './hook-files.ts';
 
@@ -56,11 +56,10 @@ const findOther = (event: string): string[] => [
  */
 export function installHooksPath(repository: Repository, settings: Setting[], gits: SeenGits): void {
   const others = otherHooksDir(repository, settings);
-  const gated = gateEvents();
   const noticeMove = `[ "$tegate_dir" -ef ${shellQuote(repository.gateDir)} ] || ${MEND}`;
   for (const event of [...EVERYDAY_EVENTS, ...RARE_EVENTS.filter((name) => existsSync(join(others, name)))]) {
     const plan = { event, gits, findOther: [noticeMove, ...findOther(event)] };
-    const text = gated.includes(event) ? dispatcher(plan, gated) : forwarder(plan);
+    const text = GATE_EVENTS.includes(event) ? dispatcher(plan, GATE_EVENTS) : forwarder(plan);
     putFile(join(ownHooksDir(repository), event), text, { executable: true });
   }
   rmSync(join(carriersDir(repository), 'other-hooks'), { force: true });

@@ -9,7 +9,7 @@ import { carriersDir, isInstalled, seenGitsFile, stampFile } from '../layout.ts'
 import { putFile } from '../put-file.ts';
 import { needsHooksPath, spareEvents } from './choose.ts';
 import { setConfigHooks } from './config-hooks.ts';
-import { gateEvents } from './events.ts';
+import { GATE_EVENTS } from './events.ts';
 import { readHookSettings } from './git-config.ts';
 import { holdsLiveDispatcher } from './hook-files.ts';
 import { setFolderHooks, slotIn } from './hooks-folder.ts';
@@ -27,19 +27,18 @@ export const ensureCarriers = (repository: Repository): string | null =>
     const earlier = recordedGits(repository);
     const gits = withCurrentGit(repository, earlier);
     const settings = readHookSettings(repository);
-    const events = gateEvents();
     const folder = activeHooksDir(repository);
-    const lackedFiles = !events.every((event) => holdsLiveDispatcher(slotIn(folder, event)));
+    const lackedFiles = !GATE_EVENTS.every((event) => holdsLiveDispatcher(slotIn(folder, event)));
     putFile(seenGitsFile(repository), `${JSON.stringify(gits)}\n`);
 
     rehouseOwnHooks(repository, settings);
     // The new carrier is in place before the old one goes.
-    const lackedConfig = gits.newer !== null && setConfigHooks(repository, settings, events);
+    const lackedConfig = gits.newer !== null && setConfigHooks(repository, settings, GATE_EVENTS);
     if (gits.older && needsHooksPath(repository, settings)) {
       installHooksPath(repository, settings, gits);
       setFolderHooks(repository, gits, []);
     } else {
-      setFolderHooks(repository, gits, gits.older ? events : spareEvents(repository, settings));
+      setFolderHooks(repository, gits, gits.older ? GATE_EVENTS : spareEvents(repository, settings));
       removeHooksPath(repository, settings);
     }
     if (!gits.newer) setConfigHooks(repository, settings, []);

@@ -5,7 +5,7 @@ import { readIfPresent } from '../../system/files.ts';
 import { git, gitResult, splitLines } from '../../system/git.ts';
 import type { Repository } from '../../system/repository.ts';
 import { configHookName } from './config-hooks.ts';
-import { gateEvents } from './events.ts';
+import { GATE_EVENTS } from './events.ts';
 import { readHookSettings, sectionOf } from './git-config.ts';
 import { holdsDispatcher } from './hook-files.ts';
 import { slotIn } from './hooks-folder.ts';
@@ -27,13 +27,13 @@ export function silentEvents(worktree: Repository): string[] {
   const env = { TEGATE_DOCTOR: join(scratch, 'fired') };
   const optionsFor = runsConfigHooks(worktree) ? onlyConfigHook(worktree) : onlyHookFile(worktree, scratch);
   try {
-    for (const event of gateEvents()) {
+    for (const event of GATE_EVENTS) {
       const options = optionsFor(event);
       const run = ['hook', 'run', '--ignore-missing', event, '--', 'prepared'];
       if (options) gitResult(worktree, [...options, ...run], { env, allowExit: [1, 2, 126, 127, 128, 255] });
     }
     const fired = splitLines(readIfPresent(env.TEGATE_DOCTOR)?.toString() ?? '');
-    return gateEvents().filter((event) => !fired.includes(event));
+    return GATE_EVENTS.filter((event) => !fired.includes(event));
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
