@@ -1,6 +1,5 @@
 import { statSync, truncateSync } from 'node:fs';
 import { pruneEvidence } from '../evidence/prune.ts';
-import { pruneCheckouts } from '../suites/checkout/index.ts';
 import type { Repository } from '../system/repository.ts';
 import { workerLog } from './layout.ts';
 
@@ -11,5 +10,4 @@ export function tidy(repository: Repository): void {
   const log = workerLog(repository);
   if ((statSync(log, { throwIfNoEntry: false })?.size ?? 0) > MAX_WORKER_LOG_BYTES) truncateSync(log);
   pruneEvidence(repository);
-  pruneCheckouts();
 }

@@ -25,6 +25,8 @@ export async function runWorker(repository: Repository, events: WorkerEvents): P
     const release = await tryLock(workerLock(repository), events.onLockLost);
     if (release) {
       if (!(await drainAsHolder(repository, events).finally(release))) return false;
+      // Deleting a checkout takes seconds, so the lock is not held for it.
+      if (!hasWork(repository)) await (await import('../suites/checkout/prune.ts')).pruneCheckouts();
       firstHeartbeat = undefined;
       continue;
     }

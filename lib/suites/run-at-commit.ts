@@ -5,6 +5,7 @@ import type { InventoryFile, Problem, Receipt } from '../model/records.ts';
 import { firstFew } from '../model/wording.ts';
 import { changedTrackedFiles, prepareCheckout } from './checkout/index.ts';
 import type { Checkout, CheckoutRequest } from './contract.ts';
+import { runEnvironment } from './run-environment.ts';
 import { runSuite } from './run-suite.ts';
 
 export interface CommitRun extends CheckoutRequest {
@@ -24,7 +25,7 @@ export interface SuiteResult {
 /** Runs suites one after another in the kept checkout, at exactly one commit. */
 export async function* runAtCommit(run: CommitRun): AsyncGenerator<SuiteResult> {
   const { repository, commit, tree, policy, signal } = run;
-  const env = { ...run.env, CI: 'true', TEGATE_BASE: run.base ?? '' };
+  const env = runEnvironment(repository, run.env, run.base);
   let checkout: Checkout | undefined;
   for (const suite of run.suites) {
     checkout ??= await prepareCheckout({ ...run, env });

@@ -191,6 +191,21 @@ describe('a run', () => {
     });
   }
 
+  it("is not led into the worktree by the user's search paths", () => {
+    const run =
+      'test "$(tool) $(cat "$PYTHONPATH/a") $VIRTUAL_ENV" = "committed committed " && ! command -v in-venv';
+    const { repo } = start({ policy: { suites: { unit: exitCode(run) } } });
+    repo.commit({ 'bin/tool': '#!/bin/sh\necho committed', 'src/a': 'committed' });
+    repo.write({
+      'bin/tool': '#!/bin/sh',
+      'src/a': '',
+      'env/pyvenv.cfg': '',
+      'env/bin/in-venv': '#!/bin/sh',
+    });
+    const variables = 'PATH=$PWD/bin:$PWD/env/bin:$PATH PYTHONPATH=$PWD/src VIRTUAL_ENV=$PWD/env';
+    expect(repo.sh(`${variables} tegate-hooks run`).code).to.equal(0);
+  });
+
   it('sees the commit alone, with CI, its base and a closed stdin', () => {
     const run =
       'test "$CI $TEGATE_BASE $(cat) $(cat a)" = "true $(git rev-parse main)  committed" && test ! -e untracked';

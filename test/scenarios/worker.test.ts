@@ -100,7 +100,7 @@ describe('the worker', () => {
     const list = (folder) => fs.readdirSync(join(repo.path, '.git/tegate', folder));
     expect(list('records')).to.have.members([kept, newest]).and.not.include(dropped);
     expect(list('logs')).to.eql([newest]);
-    expect(repo.sh('find .git/tegate/logs "$HOME"/.cache/tegate-hooks/* -prune -perm -004').stdout).to.equal(
+    expect(repo.sh('find .git/tegate/logs "$HOME"/tegate-hooks-cache/*/ -prune -perm -004').stdout).to.equal(
       '',
     );
   });

@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import { basename, join } from 'node:path';
 import { uninstallAgentHooks } from '../../install/agents/index.ts';
 import { removeCarriers } from '../../install/carriers/index.ts';
 import { unshare } from '../../install/husky.ts';
@@ -8,7 +7,6 @@ import { removeRuntime } from '../../install/runtime.ts';
 import { uninstallServer } from '../../install/server.ts';
 import { stopWorker } from '../../install/stop-worker.ts';
 import { POLICY_FILE } from '../../model/policy.ts';
-import { checkoutsRoot } from '../../suites/checkout/layout.ts';
 import { remove } from '../../suites/checkout/remove.ts';
 import { cacheDir } from '../../system/cache-dir.ts';
 import { listIfPresent } from '../../system/files.ts';
@@ -27,8 +25,7 @@ export async function uninstall({ purge }: { purge?: boolean }): Promise<ExitCod
   // Without its runtime, a worker that is just starting cannot go on.
   removeRuntime(repository);
   await stopWorker(repository);
-  const caches = [cacheDir(repository), join(checkoutsRoot(), basename(cacheDir(repository)))];
-  if (purge) for (const cache of caches) await remove(cache);
+  if (purge) await remove(cacheDir(repository));
   if (purge || listIfPresent(repository.gateDir).length === 0) await remove(repository.gateDir);
 
   const evidence = purge

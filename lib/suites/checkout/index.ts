@@ -1,3 +1,2 @@
 export { changedTrackedFiles } from './changed-files.ts';
 export { prepareCheckout } from './prepare-checkout.ts';
-export { pruneCheckouts } from './prune.ts';

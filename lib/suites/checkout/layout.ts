@@ -1,16 +1,5 @@
-import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { cacheRoot } from '../../system/cache-dir.ts';
 import { fileKey } from '../../system/digest.ts';
-
-/**
- * The cache folder, unless that is hidden, as `~/.cache` is. Honest tests fail below a hidden folder:
- * Express's `sendFile` answers 404 for such a path, and many globs do not match it.
- */
-export function checkoutsRoot(): string {
-  const isHidden = (path: string): boolean => /[\\/]\./.test(path);
-  return isHidden(cacheRoot()) && !isHidden(homedir()) ? join(homedir(), 'tegate-hooks-cache') : cacheRoot();
-}
 
 export const checkoutDir = (cache: string): string => join(cache, 'checkout');
 

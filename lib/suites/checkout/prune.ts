@@ -1,9 +1,9 @@
 import { existsSync, renameSync, statSync, writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { cacheDir, cacheRoot } from '../../system/cache-dir.ts';
 import { listIfPresent, makePrivateDir, readIfPresent } from '../../system/files.ts';
 import type { Repository } from '../../system/repository.ts';
-import { checkoutsRoot, ownerFile } from './layout.ts';
+import { ownerFile } from './layout.ts';
 import { remove } from './remove.ts';
 
 const MAX_IDLE_MS = 30 * 24 * 60 * 60 * 1000;
@@ -14,21 +14,17 @@ const CACHE_TAG =
 
 /** Returns the folder for the repository's checkout, marked as in use. */
 export function claimCache(repository: Repository): string {
-  const cache = join(checkoutsRoot(), basename(cacheDir(repository)));
-  for (const folder of new Set([cache, cacheDir(repository)])) {
-    writeFileSync(ownerFile(makePrivateDir(folder)), repository.commonDir);
-  }
-  writeFileSync(join(checkoutsRoot(), 'CACHEDIR.TAG'), CACHE_TAG);
+  const cache = makePrivateDir(cacheDir(repository));
+  writeFileSync(ownerFile(cache), repository.commonDir);
+  writeFileSync(join(cacheRoot(), 'CACHEDIR.TAG'), CACHE_TAG);
   return cache;
 }
 
 /** Removes the cache folders of repositories that are gone, or that were not used for 30 days. */
-export function pruneCheckouts(): void {
-  for (const root of new Set([cacheRoot(), checkoutsRoot()])) {
-    const names = listIfPresent(root).filter((name) => CACHE_FOLDER.test(name));
-    // Another worker may be pruning too. What is left over goes the next time.
-    for (const name of names) prune(join(root, name)).catch(() => undefined);
-  }
+export async function pruneCheckouts(): Promise<void> {
+  const names = listIfPresent(cacheRoot()).filter((name) => CACHE_FOLDER.test(name));
+  // Another worker may be pruning too. What is left over goes the next time.
+  await Promise.allSettled(names.map((name) => prune(join(cacheRoot(), name))));
 }
 
 /** The folder is out of use at once. Deleting its files can take seconds, and must not stall the worker. */

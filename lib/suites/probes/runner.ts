@@ -6,6 +6,8 @@ export interface RunContext {
   trackedFiles: string[];
   /** An empty folder outside the checkout, shared by all runners and removed after the run. */
   workDir: string;
+  /** The command's stdout alone, for a `tap` suite with no `report`; otherwise the whole log. */
+  stdoutFile: string;
   signal: AbortSignal;
 }
 
@@ -31,7 +33,7 @@ export interface Runner {
   /** The variables to set so that its probe loads. Called for every suite, so it must be cheap. */
   inject?(env: NodeJS.ProcessEnv, context: RunContext): NodeJS.ProcessEnv | Promise<NodeJS.ProcessEnv>;
   /** Turns raw output in `workDir` into events. Called after every run, a killed one too. */
-  collect?: (context: RunContext & { stdoutFile: string }) => Events;
+  collect?: (context: RunContext) => Events;
   /** The candidates that are its test files by convention: no helpers, fixtures or other runners' files. */
   testFiles(context: ConventionContext): string[] | Promise<string[]>;
 }

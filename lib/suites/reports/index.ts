@@ -7,8 +7,6 @@ import { tapEntries } from './tap.ts';
 
 export interface ReportContext extends RunContext {
   suite: Suite;
-  /** The command's stdout alone, for a `tap` suite with no `report`; otherwise the whole log. */
-  stdoutFile: string;
 }
 
 /** Either step may throw a GateError, which becomes a problem without an answer. */

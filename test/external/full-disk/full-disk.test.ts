@@ -38,7 +38,7 @@ describe('a full disk', () => {
       repo.gate('install');
       const disk = await smallDisk(repo, [
         `${repo.path}/.git/tegate`,
-        `${sandbox.home}/.cache`,
+        `${sandbox.home}/tegate-hooks-cache`,
         sandbox.env.TMPDIR,
       ]);
       try {

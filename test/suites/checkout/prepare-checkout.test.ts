@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect } from 'chai';
-import { changedTrackedFiles, pruneCheckouts } from '../../../lib/suites/checkout/index.ts';
+import { changedTrackedFiles } from '../../../lib/suites/checkout/index.ts';
+import { pruneCheckouts } from '../../../lib/suites/checkout/prune.ts';
 import { Folder, Sandbox } from '../../support/sandbox.ts';
 import { checkOut, filesIn, ready, withCacheOf } from './support.ts';
 
@@ -129,7 +130,7 @@ describe('the kept checkout', () => {
       expect(filesIn(folder), name).to.deep.equal(FILES);
       expect(folder.git('status', '--porcelain'), name).to.equal('');
     }
-    expect(fs.readdirSync(user.sandbox.home)).to.have.members(['.cache', '.gitconfig', 'tegate-hooks-cache']);
+    expect(fs.readdirSync(user.sandbox.home)).to.have.members(['.gitconfig', 'tegate-hooks-cache']);
   });
 
   it('gives no answer, with a log, for a commit that cannot be read', async () => {

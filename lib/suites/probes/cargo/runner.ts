@@ -2,7 +2,6 @@ import { writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { makePrivateDir } from '../../../system/files.ts';
 import { packageFile } from '../../../system/package-files.ts';
-import type { ReportContext } from '../../reports/index.ts';
 import type { ProbeEvent } from '../events.ts';
 import { canWrap, shimmedPath, toolOutput, wrapperWord } from '../native/launchers.ts';
 import { recordedRuns, type RecordedRun } from '../native/recorded-runs.ts';
@@ -58,7 +57,7 @@ export const cargo: Runner = {
     };
   },
 
-  *collect(context: ReportContext) {
+  *collect(context) {
     const runs = recordedRuns(runsDir(context));
     const unit = runs[0]?.folder;
     if (!unit) return;

@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { makePrivateDir } from '../../../system/files.ts';
-import type { ReportContext } from '../../reports/index.ts';
 import { appendToLog } from '../../suite-log.ts';
 import { canWrap, shimmedPath, toolOutput, wrapperWord } from '../native/launchers.ts';
 import { recordedRuns } from '../native/recorded-runs.ts';
@@ -39,7 +38,7 @@ export const go: Runner = {
     };
   },
 
-  async *collect(context: ReportContext) {
+  async *collect(context) {
     const [os, arch, version] = toolchain(context);
     const platform = goPlatform(os, arch, version);
     const runs = recordedRuns(runsDir(context));
