@@ -1,3 +1,4 @@
+import type { Policy } from '../model/policy.ts';
 import { fileKey } from '../system/digest.ts';
 import { git, gitOrNull, gitResult, splitLines, type GitPlace } from '../system/git.ts';
 import { NOTES_REF } from './notes.ts';
@@ -67,9 +68,18 @@ export function followPublished(place: GitPlace): void {
   for (const name of remoteNames(place)) {
     const refspecs = splitLines(gitOrNull(place, ['config', '--get-all', `remote.${name}.fetch`]) ?? '');
     // A remote without refspecs is fetched by its HEAD, which a first one would change.
-    if (refspecs.length > 0 && !refspecs.includes(refspec(name)))
-      git(place, ['config', '--local', '--add', `remote.${name}.fetch`, refspec(name)]);
+    if (refspecs.length === 0 || refspecs.includes(refspec(name))) continue;
+    // A renamed remote still has the refspec of its old name.
+    git(place, ['config', '--local', '--replace-all', `remote.${name}.fetch`, refspec(name), `:${FETCHED}`]);
   }
+}
+
+/** For `install`: where a policy uses published records, fetches them now and with every fetch. Offline is no fault. */
+export function subscribeToPublished(place: GitPlace, { publish, signers, remotes }: Policy): void {
+  if (!publish && !signers) return;
+  followPublished(place);
+  for (const name of remoteNames(place).filter((each) => remotes.includes(each)))
+    fetchNotes(place, notesRemote(place, name));
 }
 
 /** Undoes `followPublished`, and drops the local copies, which a fetch can bring back. */

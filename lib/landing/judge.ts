@@ -1,5 +1,4 @@
 import { decide } from '../decision/decide.ts';
-import { fetchedNotes } from '../evidence/notes-remote.ts';
 import type { Statement } from '../evidence/statements.ts';
 import type { Decision } from '../model/decision.ts';
 import type { Landing } from '../model/landing.ts';
@@ -8,6 +7,10 @@ import { foreignFinder } from './foreign.ts';
 import { loadLandings, localEvidence, type LandingContext, type LandingRequest } from './load.ts';
 import { PolicyFiles } from './policy-files.ts';
 import { trustOfClone } from './trust.ts';
+
+/** Git leaves the configured refspecs out when it is given a branch. */
+const FETCH_HINT =
+  'its author may have published records, which come with a `git fetch` that names no branch';
 
 export interface Judgement {
   landing: Landing;
@@ -40,7 +43,7 @@ export async function judgeAll(
   const own = (await loadLandings(context, gated)).map((landing) => ({ landing, decision: decide(landing) }));
   if (own.every(({ decision }) => decision.outcome === 'allow')) return own;
 
-  const fetched = fetchedNotes(repository);
+  const fetched = (await import('../evidence/notes-remote.ts')).fetchedNotes(repository);
   const all =
     fetched.size > 0 ? await (await import('./teammates.ts')).withTeammates(context, own, fetched) : own;
   const findForeign = foreignFinder(repository);
@@ -51,7 +54,9 @@ export async function judgeAll(
     const foreign = findForeign((own[index]?.landing ?? landing).range);
     if (foreign.length === 0) return judgement;
     const informed = { ...landing, foreign };
-    return { ...judgement, landing: informed, decision: { ...decide(informed), labels: decision.labels } };
+    const mayBeUnfetched = landing.policy.policy?.publish && !judgement.published;
+    const labels = [...decision.labels, ...(mayBeUnfetched ? [FETCH_HINT] : [])];
+    return { ...judgement, landing: informed, decision: { ...decide(informed), labels } };
   });
 }
 

@@ -17,7 +17,8 @@ import { trustOfClone, type Trust } from './trust.ts';
 
 const MAX_ATTEMPTS = 200;
 /** A push can lose to one that holds the lock and has not moved the ref yet. */
-const MAX_ATTEMPTS_WITHOUT_PROGRESS = 4;
+const ATTEMPTS_WHILE_LOCKED = 5;
+const MAX_PAUSE_MS = 4000;
 
 type Line = Pick<Statement, 'commit' | 'line'>;
 
@@ -29,8 +30,10 @@ export async function publishRecords(
 ): Promise<boolean> {
   const failure = (complaint: string): GateError => new GateError('no_answer', complaint, '');
   const fetchTip = async (): Promise<string | null> => {
-    // Two worktrees that push at once also fetch at once.
-    const complaint = fetchNotes(repository, remote) && (await sleep(200), fetchNotes(repository, remote));
+    // Two worktrees that push at once also fetch into the same ref at once.
+    let complaint = fetchNotes(repository, remote);
+    if (complaint?.includes('refs/tegate/'))
+      complaint = await sleep(200).then(() => fetchNotes(repository, remote));
     if (complaint) throw failure(complaint);
     return fetchedNotes(repository).get(remote.key) ?? null;
   };
@@ -41,12 +44,14 @@ export async function publishRecords(
 
   // The push is never forced, so whoever loses a race adds their lines again on top of the winner's.
   for (let attempt = 1, stalled = 0; ; attempt += 1) {
+    const start = Date.now();
     const complaint = pushNotes(repository, remote, withLines(repository, tip, lines));
     if (!complaint) return true;
-    await sleep(Math.random() * 50 * Math.min(2 ** attempt, 16));
+    await sleep(Math.random() * Math.min((Date.now() - start) * 2 ** attempt, MAX_PAUSE_MS));
     const newer = await fetchTip();
     stalled = newer === tip ? stalled + 1 : 0;
-    if (stalled === MAX_ATTEMPTS_WITHOUT_PROGRESS || attempt === MAX_ATTEMPTS) throw failure(complaint);
+    const patience = /cannot lock|failed to update ref/.test(complaint) ? ATTEMPTS_WHILE_LOCKED : 1;
+    if (stalled >= patience || attempt === MAX_ATTEMPTS) throw failure(complaint);
     tip = newer;
   }
 }

@@ -22,7 +22,7 @@ export async function verifyLanding(
     readPublished(repository, tips, commits, signersFor(context, request)),
   );
   const { landing, decision } = judgement;
-  requireWholeRange(repository, landing);
+  requireWholeRange(repository, judgement);
   return {
     ...judgement,
     decision: { ...decision, reasons: decision.reasons.map((reason) => asSeenFromAfar(landing, reason)) },
@@ -33,13 +33,15 @@ export const isShallow = (place: GitPlace): boolean =>
   git(place, ['rev-parse', '--is-shallow-repository']) === 'true';
 
 /** Git shows a commit at the cut of a shallow history as a root; only the object itself tells. */
-function requireWholeRange(place: GitPlace, { range, base, commit }: Landing): void {
+function requireWholeRange(place: GitPlace, { landing, decision }: Judgement): void {
+  const { range, base, commit } = landing;
   const roots = range.filter(({ parents }) => parents.length === 0).map(({ id }) => id);
   const isCut = [...readObjects(place, roots).values()].some(({ content }) =>
     /^tree \w+\nparent /.test(content.toString()),
   );
   // With the trusted side cut short, the tip's whole history would look new.
-  if (isCut || (roots.length > 0 && !base && isShallow(place))) {
+  const mayBeOverlong = roots.length > 0 && (!base || decision.outcome !== 'allow');
+  if (isCut || (mayBeOverlong && isShallow(place))) {
     const message = `The history is shallow, and ends before ${shortId(commit)} meets the trusted side.`;
     throw new GateError('no_answer', message, UNSHALLOW_STEP);
   }

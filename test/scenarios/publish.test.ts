@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { expect } from 'chai';
-import { followPublished, unfollowPublished } from '../../lib/evidence/notes-remote.ts';
+import { followPublished, subscribeToPublished, unfollowPublished } from '../../lib/evidence/notes-remote.ts';
+import { policyOf } from '../support/evidence.ts';
 import { codesOf, testFile } from '../support/project.ts';
 import { installReviewers } from '../support/reviewers.ts';
 import { Sandbox } from '../support/sandbox.ts';
@@ -183,6 +184,17 @@ describe('a teammate’s published evidence', () => {
     expect(codesWith(() => mate.write({ [`${records}/review.x.json`]: '{' }))).to.include(
       'record_unreadable',
     );
+  });
+
+  it('is fetched by install, and followed through a renamed remote', () => {
+    const { mate, commit } = shared();
+    unfollowPublished(opened(mate));
+    expect(mate.gate('check', commit).stdout).to.include('git fetch');
+    subscribeToPublished(opened(mate), policyOf({ publish: true }));
+    expect(mate.gate('check', commit).code).to.equal(0);
+    mate.git('remote', 'rename', 'origin', 'upstream');
+    followPublished(opened(mate));
+    expect(mate.read('.git/config')).to.include('tegate/remotes/upstream').and.not.include('origin');
   });
 
   it('counts for nothing from a remote that confers no trust', () => {

@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import { expect } from 'chai';
-import { installServer, uninstallServer } from '../../lib/install/server.ts';
 import { POLICY } from '../support/project.ts';
-import { giveEvidence, noteOf, NOTES, opened, setNote, team } from '../support/team.ts';
+import { giveEvidence, noteOf, NOTES, setNote, team } from '../support/team.ts';
 
+const install = (folder) => folder.gate('install', '--server');
 const push = (repo, ...args) => repo.run(['git', 'push', '--no-verify', 'origin', ...args]);
 
 function expectRefused({ code, output }, message) {
@@ -13,7 +13,7 @@ function expectRefused({ code, output }, message) {
 
 function enforced(options?) {
   const members = team(options);
-  installServer(opened(members.server));
+  install(members.server);
   return members;
 }
 
@@ -22,7 +22,7 @@ describe('install --server', () => {
     const { repo, server } = team();
     const earlier = '#!/bin/sh\ntee -a seen | grep -qv refs/heads/banned\n';
     server.write({ 'hooks/pre-receive': earlier });
-    expect(installServer(opened(server))).to.eql(installServer(opened(server)));
+    expect(install(server)).to.eql(install(server));
     const commit = repo.commit({ a: 'a' });
     giveEvidence(repo);
     expectRefused(push(repo, 'feature:main'), `publish ${commit.slice(0, 10)}`);
@@ -34,7 +34,7 @@ describe('install --server', () => {
     repo.git('-c', 'core.hooksPath=/dev/null', 'commit', '--quiet', '--allow-empty', '-m', 'More');
     giveEvidence(repo);
     expect(repo.run(['git', 'push', 'origin', 'feature:main']).code).to.equal(0);
-    uninstallServer(opened(server));
+    server.gate('uninstall');
     expect([server.read('hooks/pre-receive'), fs.existsSync(`${server.path}/tegate`)]).to.eql([
       earlier,
       false,
@@ -83,7 +83,7 @@ describe('install --server', () => {
     const { repo, server } = team({ remote: false });
     repo.sandbox.repository('project.git', '--bare', '--initial-branch=master');
     repo.git('remote', 'add', 'origin', server.path);
-    expect(installServer(opened(server)).join()).to.include('no policy here yet');
+    expect(install(server).stdout).to.include('no policy here yet');
     const without = repo.commit({ 'tegate.yaml': null });
     expectRefused(push(repo, 'feature'), 'has no tegate.yaml');
     repo.commit({ 'tegate.yaml': { ...POLICY, exempt: ['master'] } });
@@ -104,7 +104,7 @@ describe('install --server', () => {
     server.write({ 'tegate/runtime/hooks/gate.sh': '' });
     expectRefused(push(repo, 'feature'), 'runtime is missing');
     server.git('config', 'core.hooksPath', '../shared-hooks');
-    expect(() => installServer(opened(server))).to.throw('Nothing is enforced yet');
-    expect(() => installServer(opened(repo))).to.throw('bare repository');
+    expect(install(server).stderr).to.include('Nothing is enforced yet');
+    expect(install(repo).stderr).to.include('bare repository');
   });
 });

@@ -1,5 +1,5 @@
 import { decide } from '../../decision/decide.ts';
-import { pushTargets, remoteNames } from '../../evidence/notes-remote.ts';
+import { followPublished, pushTargets, remoteNames } from '../../evidence/notes-remote.ts';
 import type { Judgement } from '../../landing/judge.ts';
 import { withPastEvidence } from '../../landing/past-landing.ts';
 import { publishRecords } from '../../landing/publish.ts';
@@ -45,6 +45,8 @@ export async function publishAheadOfPush(
   judgements: Judgement[],
 ): Promise<void> {
   try {
+    // The remote, or the policy's `publish`, may be newer than the install.
+    followPublished(repository);
     stderr.print(...(await publishTo(repository, remote, judgements)).map((line) => `tegate: ${line}`));
   } catch (error) {
     if (!(error instanceof GateError)) throw error;

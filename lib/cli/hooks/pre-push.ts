@@ -16,7 +16,8 @@ export async function prePush(remote: string): Promise<ExitCode> {
   stderr.print(...gateLines(repository, 'push', judgements));
   if (!isAllowed(judgements)) return EXIT.blocked;
   const toPublish = judgements.filter(({ landing }) => !landing.free && landing.policy.policy?.publish);
-  if (toPublish.length > 0)
+  // `git push .` only moves a local branch.
+  if (toPublish.length > 0 && remote !== '.')
     await (await import('../commands/publish.ts')).publishAheadOfPush(repository, remote, toPublish);
   return EXIT.done;
 }

@@ -101,11 +101,11 @@ function expected(view: PacketView): Markup | null {
 function omissions(group: PacketView['omissions'][number]): Markup {
   const rows = group.rows.items.map(
     ({ suite: name, file, test, reason, filter, approved_by }) => markup`<tr>
-<td>${test && clip(test, 300)} <code class="dim">${file}</code></td><td>${name}</td><td>${clip(filter ?? reason, 200)}</td>
-<td>${approved_by ? clip(approved_by, 200) : markup`<span class="pill bad">open</span>`}</td></tr>`,
+<td>${clip(test ?? (file ? '' : 'the whole suite'), 300)} <code class="dim">${file}</code></td><td>${name}</td><td>${clip(filter ?? reason, 200)}</td>
+<td>${approved_by ? clip(approved_by, 200) : markup`<span class="pill ${group.tone}">open</span>`}</td></tr>`,
   );
-  return markup`<details ${group.open > 0 && 'open'}>
-<summary>${mark(group.open > 0 ? 'bad' : 'good')}<code>${group.kind}</code><span class="result">${omissionCounts(group)}</span></summary>
+  return markup`<details ${group.tone === 'bad' && 'open'}>
+<summary>${mark(group.tone)}<code>${group.kind}</code><span class="result">${omissionCounts(group)}</span></summary>
 <table><thead><tr><th>Test</th><th>Suite</th><th>Why</th><th>Approved by</th></tr></thead><tbody>${rows}</tbody></table>
 ${more(group.rows)}</details>`;
 }

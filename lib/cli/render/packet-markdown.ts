@@ -88,7 +88,7 @@ function bar({ bar: parts }: SuiteView): string {
 function omissions({ omissions: kinds }: PacketView): string[] {
   const blocks = kinds.map((group) => {
     const rows = group.rows.items.map(({ suite, file, test, reason, filter, approved_by }) => [
-      text([file, test].filter(Boolean).join(' › ') || '–', 160),
+      text([file, test].filter(Boolean).join(' › ') || 'the whole suite', 160),
       text(suite ?? '–', 60),
       text(filter ?? reason, 100),
       approved_by ? text(approved_by, 100) : '**open**',
@@ -139,8 +139,10 @@ function table(heads: string[], rows: string[][], firstNumeric = Infinity): stri
 const text = (words: string, limit = 500): string =>
   clip(printable(clip(words, 2 * limit)).trim(), limit)
     .replace(/[\\`*[\]|~$]|(?<![a-z\d])_|_(?![a-z\d])|^[-+=#]|(?<=^\d+)[.)]|#$/gi, '\\$&')
-    .replace(/[&<>]/g, (character) => `&#${character.charCodeAt(0)};`)
-    .replace(/@(?=\w)|(?<!&)#(?=\d)|:(?=\/\/)|\bwww(?=\.)/gi, '$&&#8203;');
+    .replaceAll('&', '&amp;')
+    .replaceAll('<', '&lt;')
+    .replaceAll('>', '&gt;')
+    .replace(/@(?=\w)|#(?=\d)|:(?=\/\/)|\bwww(?=\.)/gi, '$&&#8203;');
 
 const ticksFor = (content: string, least: number): string =>
   '`'.repeat(Math.max(least, ...(content.match(/`+/g) ?? []).map(({ length }) => length + 1)));

@@ -44,7 +44,13 @@ export interface PacketView {
   reasons: Some<Reason>;
   expected: [name: string, values: string[]][];
   suites: Some<SuiteView>;
-  omissions: { kind: string; total: number; open: number; rows: Some<Packet['omissions'][number]> }[];
+  omissions: {
+    kind: string;
+    tone: Tone;
+    total: number;
+    open: number;
+    rows: Some<Packet['omissions'][number]>;
+  }[];
   findings: Some<Finding & { excerpt: DiffLine[] }>;
   /** From the commit down to the trusted base. */
   chain: Some<{ tone: Tone; head: string; subject: string; text: string }>;
@@ -93,8 +99,12 @@ export function packetView(repository: Repository, judgement: Judgement): Packet
     omissions: [...groupBy(packet.omissions, ({ kind }) => kind)]
       .map(([kind, rows]) => {
         const [open, approved] = [rows.filter((row) => !row.approved), rows.filter((row) => row.approved)];
+        // A suite that has not run is no fault of the change.
+        const tone: Tone =
+          open.length === 0 ? 'good' : kind === 'required_suite_not_started' ? 'open' : 'bad';
         return {
           kind,
+          tone,
           total: rows.length,
           open: open.length,
           rows: some(open.concat(approved), LIMITS.omissions),
@@ -114,20 +124,23 @@ const some = <T>(all: T[], limit: number): Some<T> => ({
   more: Math.max(0, all.length - limit),
 });
 
-function suitesOf({ decision: { surface, receipts } }: Judgement): SuiteView[] {
+function suitesOf({ decision: { surface, receipts, omissions } }: Judgement): SuiteView[] {
+  const unsettled = new Set(omissions.filter(({ approvedBy }) => !approvedBy).map(({ suite }) => suite));
   const without = (name: string, tone: Tone, result: string): SuiteView => {
     return { name, tone, result, command: null, funnel: [], bar: [], filters: [], failures: some([], 0) };
   };
   return [
     ...surface.requiredSuites.map((name) => {
       const receipt = receipts.find(({ suite }) => suite === name);
-      return receipt ? suiteOf(receipt) : without(name, 'open', 'required, but has no result');
+      return receipt
+        ? suiteOf(receipt, unsettled.has(name))
+        : without(name, 'open', 'required, but has no result');
     }),
     ...surface.excusedSuites.map(({ suite }) => without(suite, 'quiet', 'not needed by this change')),
   ];
 }
 
-function suiteOf(receipt: Receipt): SuiteView {
+function suiteOf(receipt: Receipt, hasOpenOmissions: boolean): SuiteView {
   const { suite, command, evidence, counts, exitCode, filters, failures, problems } = receipt;
   const { discovered, selected, deselected, started, completed, passed, failed, skipped } = counts;
   const parts: SuiteView['bar'] = [
@@ -143,7 +156,7 @@ function suiteOf(receipt: Receipt): SuiteView {
   const uncounted = exitCode === null ? 'did not finish' : `exited ${exitCode}, uncounted`;
   return {
     name: suite,
-    tone: isPass(receipt) ? 'good' : isUnanswered ? 'open' : 'bad',
+    tone: isPass(receipt) ? (hasOpenOmissions ? 'open' : 'good') : isUnanswered ? 'open' : 'bad',
     result:
       bar.length > 0
         ? `${count(passed ?? 0)} of ${count(discovered ?? sum(bar.map(([, size]) => size)))} passed`

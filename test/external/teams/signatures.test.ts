@@ -1,7 +1,6 @@
 import { expect } from 'chai';
 import { followPublished } from '../../../lib/evidence/notes-remote.ts';
 import { statementLine } from '../../../lib/evidence/statements.ts';
-import { installServer } from '../../../lib/install/server.ts';
 import { parsePolicy } from '../../../lib/model/parse-policy.ts';
 import { codesOf, POLICY } from '../../support/project.ts';
 import { Sandbox } from '../../support/sandbox.ts';
@@ -83,7 +82,7 @@ describe('signed records', () => {
     const { repo, server, outsider, member } = signedTeam({ policy: { protected: ['main', 'release/*'] } });
     const digest = () => parsePolicy(Buffer.from(repo.read('tegate.yaml'))).policy.digest;
     const from = digest();
-    installServer(opened(server));
+    server.gate('install', '--server');
     const commit = repo.commit({
       '.signers': outsider.line,
       'tegate.yaml': { ...POLICY, protected: ['main', 'release/*'], signers: './.signers' },
@@ -157,7 +156,7 @@ describe('signed records', () => {
 
   it('all arrive when twenty clones push at once to a server that enforces', async () => {
     const { server, clone, member } = signedTeam();
-    installServer(opened(server));
+    server.gate('install', '--server');
     const clones = Array.from({ length: 20 }, (_, index) => {
       const each = clone(`clone-${index}`);
       member.useIn(each);

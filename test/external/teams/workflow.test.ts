@@ -2,19 +2,21 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { expect } from 'chai';
 import { parse } from 'yaml';
-import { installCi } from '../../../lib/install/ci.ts';
 import { Sandbox } from '../../support/sandbox.ts';
-import { giveEvidence, opened, team } from '../../support/team.ts';
+import { giveEvidence, team } from '../../support/team.ts';
 import { newKey } from './keys.ts';
 
 const tools = process.env.TEGATE_TOOLS ?? join(homedir(), '.cache/tegate-hooks-tools');
 const WORKFLOW = '.github/workflows/tegate.yml';
 const BASE = 'release/$(touch${IFS}ran);"x';
 
+/** Only the files are wanted; the tests make their own evidence. */
+const installCi = (repo) => repo.sh('tegate-hooks install --ci github && tegate-hooks uninstall').stdout;
+
 function withWorkflow(options?) {
   const members = team(options);
   const { repo } = members;
-  installCi(opened(repo));
+  installCi(repo);
   repo.commit();
   repo.git('push', '--quiet', 'origin', 'HEAD:main', `HEAD:refs/heads/${BASE}`);
   let runs = 0;
@@ -52,10 +54,10 @@ describe('install --ci github', () => {
     const { repo } = withWorkflow();
     const { code, output } = repo.run([join(tools, 'teams/bin/actionlint')]);
     expect(code, output).to.equal(0);
-    installCi(opened(repo));
+    installCi(repo);
     expect(repo.git('status', '--porcelain')).to.equal('');
     repo.write({ [WORKFLOW]: '# mine\n' });
-    expect([installCi(opened(repo))[0].startsWith('Kept'), repo.read(WORKFLOW)]).to.eql([true, '# mine\n']);
+    expect([installCi(repo).includes('Kept'), repo.read(WORKFLOW)]).to.eql([true, '# mine\n']);
   });
 
   it('judges the head with the trusted side’s gate, and writes the packet to the summary', () => {
