@@ -30,6 +30,10 @@ jobs:
       - name: Fetch the head of the pull request, without checking it out
         run: git fetch --quiet --no-tags origin "$HEAD_SHA"
 
+      - name: Fetch the records, without their history
+        # Git fails a shallow fetch that matches nothing; verify reports any real failure.
+        run: git fetch --quiet --no-tags --depth=1 origin '+refs/notes/tegate*:refs/tegate/remotes/origin/tegate*' || true
+
       - name: Fetch the records of a fork, which count only if a trusted key signed them
         if: github.event.pull_request.head.repo.full_name != github.repository
         env:

@@ -41,7 +41,11 @@ export function fetchedNotes(place: GitPlace): Map<string, string> {
 }
 
 /** Brings the local copy up to date and returns git's complaint, if any. FETCH_HEAD and tags stay as they are. */
-export function fetchNotes(place: GitPlace, { address, key }: NotesRemote): string | null {
+export function fetchNotes(
+  place: GitPlace,
+  { address, key }: NotesRemote,
+  { shallow = false } = {},
+): string | null {
   const only = [
     '--no-tags',
     '--no-prune-tags',
@@ -50,7 +54,10 @@ export function fetchNotes(place: GitPlace, { address, key }: NotesRemote): stri
     '--refmap=',
   ];
   const options = ['--quiet', '--prune', '--no-auto-maintenance', '--no-write-commit-graph', ...only];
-  return complaintOf(place, ['fetch', ...options, '--', address, refspec(key)]);
+  const fetch = (...depth: string[]): string | null =>
+    complaintOf(place, ['fetch', ...options, ...depth, '--', address, refspec(key)]);
+  // Git fails a shallow fetch that matches nothing.
+  return shallow ? fetch('--depth=1') && fetch() : fetch();
 }
 
 /** Returns git's complaint, if any. No pre-push hook runs, since no code is pushed. */

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, renameSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { derivedDir } from '../evidence/layout.ts';
 import { PolicyFiles } from '../landing/policy-files.ts';
 import {
   fixServerBranch,
@@ -57,7 +58,8 @@ export function uninstallServer(repository: Repository): string[] {
   const hadOther = holdsOtherHook(kept);
   if (hadOther) renameSync(kept, hook);
   else rmSync(hook);
-  rmSync(serverBranchFile(repository), { force: true });
+  for (const path of [serverBranchFile(repository), derivedDir(repository)])
+    rmSync(path, { recursive: true, force: true });
   removeRuntime(repository);
   for (const folder of [dirname(kept), repository.gateDir])
     if (existsSync(folder) && listIfPresent(folder).length === 0) rmdirSync(folder);

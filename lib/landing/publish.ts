@@ -4,6 +4,7 @@ import { commitNotes, excessOf, findNotes, noteText, readNotes } from '../eviden
 import { SET_KEY_STEP, signingKey } from '../evidence/signatures.ts';
 import { statementLine, type Statement } from '../evidence/statements.ts';
 import { groupBy, unique } from '../model/collections.ts';
+import type { Reason } from '../model/decision.ts';
 import { gateCommand, shortId } from '../model/wording.ts';
 import { digestOfData } from '../system/digest.ts';
 import { GateError } from '../system/errors.ts';
@@ -112,13 +113,15 @@ async function missingLines(
   }
   const [reason] = (await judgeWith([...passedOn, ...statements])).decision.reasons;
   if (!reason) return [...passedOn, ...statements];
-  const message = `With the records that are there, ${shortId(commit)} would still be refused: ${reason.message}`;
-  throw new GateError(
-    'no_answer',
-    message,
-    gateCommand('run', shortId(commit), '--again', '--only', reason.half === 'tests' ? 'tests' : 'review'),
-  );
+  const message = `${shortId(commit)} would still be refused there: ${reason.message}`;
+  throw new GateError('no_answer', message, remedyFor(commit, reason));
 }
+
+/** The remote sees less than the clone in names that were redacted, and more in what teammates published. */
+const remedyFor = (commit: string, { code, half }: Reason): string =>
+  code === 'omissions_open'
+    ? 'match them in allowed_omissions by file or by their whole text, as paths and environment values are not published'
+    : gateCommand('run', shortId(commit), '--again', '--only', half === 'tests' ? 'tests' : 'review');
 
 /** The range and policy that a judgement had, which the clone no longer gives once the commit has landed. */
 function trustBehind(clone: Trust, { landing }: Judgement): Trust {

@@ -99,6 +99,20 @@ describe('publish', () => {
     expect(noteOf(server, second)).to.include('"approval"').and.not.include('first link');
   });
 
+  it('says so when a teammate’s word on the builder voids the review, and names a step that works', () => {
+    const { repo, server } = team();
+    installReviewers(repo.sandbox);
+    const commit = repo.commit({ a: 'a' });
+    giveEvidence(repo);
+    repo.git('push', '--quiet', 'origin', 'feature');
+    const origin = { version: 1, kind: 'origin', commit, builders: ['codex'], assumed: [], runnable: false };
+    setNote(server, commit, JSON.stringify({ version: 1, commit, records: [origin] }));
+    const { code, json } = repo.gateJson('publish');
+    expect([code, json.reasons[0].message.includes('also built part')]).to.eql([3, true]);
+    expect(repo.sh(json.reasons[0].next.replace('; then', ' &&').replaceAll('npx ', '')).code).to.equal(0);
+    expect(verified(server, commit).code).to.equal(0);
+  });
+
   it('reaches every push URL, in a SHA-256 repository too', () => {
     const { repo } = team({ remote: false, sandbox: sha256Sandbox() });
     const servers = ['a.git', 'b.git'].map((name) => repo.sandbox.repository(name, '--bare'));

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { expect } from 'chai';
-import { POLICY } from '../support/project.ts';
+import { POLICY, testFile } from '../support/project.ts';
+import { installReviewers } from '../support/reviewers.ts';
 import { giveEvidence, noteOf, NOTES, setNote, team } from '../support/team.ts';
 
 const install = (folder) => folder.gate('install', '--server');
@@ -39,6 +40,24 @@ describe('install --server', () => {
       earlier,
       false,
     ]);
+  });
+
+  it('agrees with the clone on real runs, a saved approval and a waiver', () => {
+    const { repo } = enforced({ policy: { push_wait: '60s' } });
+    installReviewers(repo.sandbox);
+    repo.gate('install');
+    const land = () => repo.run(['git', 'push', 'origin', 'feature:main']);
+    repo.commit({ 'test/b.test.js': testFile(['ldap', 't.skip("no server")']) });
+    expectRefused(land(), 'not approved');
+    expect(repo.gateAsPerson(['approve', '--reason', 'no server', '--save']).code).to.equal(0);
+    repo.commit();
+    expect(land().stderr).to.match(/remote: .*is ready[^]*remote: .*edit of tegate.yaml, approved by Test/);
+    repo.commit({ 'test/c.test.js': testFile(['fails', 'throw new Error()']) });
+    expectRefused(land(), 'failed');
+    repo.gateAsPerson(['waive', '--reason', 'hot fix']);
+    const { code, stderr } = land();
+    expect(stderr).to.match(/remote: .*waived by Test: hot fix/);
+    expect([code, repo.gate('uninstall').code]).to.eql([0, 0]);
   });
 
   it('judges every branch and tag of a push by the refs before it', () => {

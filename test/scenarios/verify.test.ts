@@ -115,6 +115,14 @@ describe('verify', () => {
     ).to.equal(0);
   });
 
+  it('says that nothing is published, in a shallow checkout of a remote without notes', () => {
+    const { repo, clone } = team();
+    ['a', 'b'].forEach((a) => repo.commit({ a }));
+    repo.git('push', '--quiet', 'origin', 'feature');
+    const checkout = clone('checkout', '--depth=2', '--branch=feature');
+    expect(codesOf(checkout.gateJson('verify', 'HEAD~..HEAD'))).to.eql(['tests_missing', 'review_missing']);
+  });
+
   it('lets a waiver through while the trusted policy is invalid, unless signers were in force', () => {
     for (const [policy, code] of [
       [{}, 0],

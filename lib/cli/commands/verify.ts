@@ -88,7 +88,8 @@ function freshNotes(context: JudgingContext, commit: string, address: string | u
   const usual = own && !repository.worktree ? undefined : names.includes('origin') ? 'origin' : names[0];
   const chosen = address ?? usual;
   const remote = chosen === undefined ? null : notesRemote(repository, chosen);
-  const complaint = remote && fetchNotes(repository, remote);
+  // The history of the notes is not needed, but a full clone must not be made a shallow one.
+  const complaint = remote && fetchNotes(repository, remote, { shallow: isShallow(repository) });
   if (complaint) {
     const message = `Could not fetch the published records from ${remote.label}. ${complaint}`;
     throw new GateError(
