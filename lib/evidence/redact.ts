@@ -96,7 +96,7 @@ function pathRedactor(publicText: string): Redact {
 }
 
 /** A short value is ordinary text, unless its name says that it is a secret. */
-function valueRedactor({ variables, publicText }: Redaction): Redact {
+export function valueRedactor({ variables, publicText }: Redaction): Redact {
   const hidden = variables
     .map(([name, value = '']) => ({ name, value }))
     .filter(

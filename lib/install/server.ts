@@ -77,7 +77,7 @@ function settlePolicy(repository: Repository): string[] {
   if (!found) {
     rmSync(serverBranchFile(repository), { force: true });
     return [
-      `There is no policy here yet. The push that brings ${POLICY_FILE} to ${branch ?? 'the default branch'} is taken unchecked, and all others are refused until then.`,
+      `There is no policy here yet. Every push is refused until one brings ${POLICY_FILE} to ${branch ?? 'the default branch'}.`,
     ];
   }
   fixServerBranch(repository, branch);

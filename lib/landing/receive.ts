@@ -50,8 +50,8 @@ export async function judgeReceive(
     judgements.push(await verifyLanding(context, request, notes ? [{ tip: notes }] : []));
   const isAccepted = judgements.every(({ decision }) => decision.outcome === 'allow');
   if (isAccepted && fixedServerBranch(repository) !== root.branch) fixServerBranch(repository, root.branch);
-  const notice = `${root.branch} brings this server its first policy, and is taken unchecked. Every later push needs published evidence.`;
-  return { judgements, notices: isAccepted && !standing ? [notice] : [] };
+  const notice = `${root.branch} is new to this server, and is taken unchecked. Every later push needs published evidence.`;
+  return { judgements, notices: isAccepted && !before.refs.has(`refs/heads/${root.branch}`) ? [notice] : [] };
 }
 
 function standingPolicy({ repository, files, refs }: Server): RootPolicy | null {
@@ -61,7 +61,7 @@ function standingPolicy({ repository, files, refs }: Server): RootPolicy | null 
   return found ? { ...found, branch } : null;
 }
 
-/** With no policy there is nothing to judge by, so the only push that is taken is one that brings it. */
+/** With no policy, the only push that is taken is one that brings it, judged by that policy. A new server's history has no base to be judged against. */
 function firstPolicy(
   { repository, files, refs }: Server,
   updates: RefUpdate[],
@@ -74,7 +74,7 @@ function firstPolicy(
     const message = `This server has no ${POLICY_FILE} on ${branch} to judge a push by.`;
     throw new GateError('usage', message, `push a commit with a valid ${POLICY_FILE} to ${branch} first`);
   }
-  return { root: { ...found, branch }, refs: new Map(refs).set(`refs/heads/${branch}`, commit) };
+  return { root: { ...found, branch }, refs: new Map([[`refs/heads/${branch}`, commit], ...refs]) };
 }
 
 /** An old commit is trusted and needs no evidence, so going back to one must not bring an old policy or key back. */

@@ -1,28 +1,19 @@
 import { realpathSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
+import { valueRedactor } from '../evidence/redact.ts';
 import { cacheRoot } from '../system/cache-dir.ts';
 import type { ReviewRequest } from './contract.ts';
 import type { Verdict } from './verdict.ts';
 import type { Workspace } from './workspace.ts';
 
-const SECRET_NAME = /KEY|TOKEN|SECRET|PASSW|CREDENTIAL|AUTH/i;
-
-/**
- * Takes local paths and environment values out of an engine's words, since records are published.
- * A short value, or one that the change itself holds, is ordinary text unless its name says that it is a secret.
- */
+/** Takes local paths and environment values out of an engine's words. A value that the change holds is ordinary text. */
 export function redactor(
   { repository, worktree, env }: ReviewRequest,
   workspace: Workspace,
   briefs: string[],
 ): (text: string) => string {
   const replacements = new Map<string, string>();
-  for (const [name, value = ''] of Object.entries(env)) {
-    const isPrivate = SECRET_NAME.test(name)
-      ? value.length >= 6
-      : value.length >= 12 && !briefs.some((brief) => brief.includes(value));
-    if (isPrivate) replacements.set(value, `$${name}`);
-  }
+  const withoutValues = valueRedactor({ variables: Object.entries(env), publicText: briefs.join('') });
   const folders: [string | null | undefined, string][] = [
     [env.HOME, '~'],
     [env.TMPDIR, '$TMPDIR'],
@@ -42,10 +33,10 @@ export function redactor(
     // A home folder such as /root must match neither src/root/ nor /rootfs.
     .map(
       (text) =>
-        `${isAbsolute(text) ? '(?<![\\w.-])' : ''}${text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')}${/^\/.*\w$/.test(text) ? '\\b' : ''}`,
+        `(?<![\\w.-])${text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')}${/^\/.*\w$/.test(text) ? '\\b' : ''}`,
     );
   const anyOf = new RegExp(patterns.join('|'), 'g');
-  return (text) => text.replace(anyOf, (found) => replacements.get(found) ?? '');
+  return (text) => withoutValues(text.replace(anyOf, (found) => replacements.get(found) ?? ''));
 }
 
 export const redactVerdict = (

@@ -98,6 +98,17 @@ describe('install --server', () => {
     expect(pushNote(`${note}\nother`).code).to.equal(0);
   });
 
+  it('judges the push that brings a policy to a branch that it already has', () => {
+    const { repo, server } = team();
+    repo.commit({ 'tegate.yaml': null });
+    const bare = repo.git('commit-tree', '-m', 'No policy ever', 'HEAD^{tree}');
+    repo.git('push', '--no-verify', '--force', 'origin', `${bare}:main`);
+    install(server);
+    repo.git('reset', '--hard', bare);
+    repo.commit({ 'tegate.yaml': POLICY });
+    expectRefused(push(repo, 'feature:main'), 'refused the push to main');
+  });
+
   it('takes one first policy on trust, whatever HEAD names, and cannot be led back to having none', () => {
     const { repo, server } = team({ remote: false });
     repo.sandbox.repository('project.git', '--bare', '--initial-branch=master');
@@ -106,7 +117,7 @@ describe('install --server', () => {
     const without = repo.commit({ 'tegate.yaml': null });
     expectRefused(push(repo, 'feature'), 'has no tegate.yaml');
     repo.commit({ 'tegate.yaml': { ...POLICY, exempt: ['master'] } });
-    expect(push(repo, 'feature:main').output).to.include('first policy');
+    expect(push(repo, 'feature:main').output).to.include('taken unchecked');
 
     expectRefused(push(repo, ':main'), 'cannot be deleted');
     expectRefused(push(repo, '--force', `${without}:main`), 'may not change its policy');
