@@ -3,18 +3,17 @@
 # It runs around every shell command, so it starts Node only where there may be something to do.
 tegate_dir=${tegate_shim%/runtime/hooks/agent.sh}
 event=$(cat)
-session=${event#*'"session_id"'*\"}
+session=
+case $event in *'"session_id"'*) session=${event#*'"session_id"'*\"} ;; esac
 session=${session%%\"*}
 case $session in '' | *[!0-9A-Za-z_-]*) session=unnamed ;; esac
 # Exists during a turn. Commits that no git hook saw, made since it was last touched, are this agent's.
 turn=$tegate_dir/queue/agents/$1.$session
 
 may_land() {
-  case $event in
-    *'"command"'*git*push* | *'"command"'*git*merge* | *'"command"'*git*pull*) ;;
-    *'"command"'*git*) git config --get-regexp '^alias\.' 'push|merge|pull' >/dev/null ;;
-    *) false ;;
-  esac
+  case $event in *'"command"'*git*) ;; *) return 1 ;; esac
+  case $event in *'"command"'*push* | *'"command"'*merge* | *'"command"'*pull*) return 0 ;; esac
+  git config --get-regexp '^alias\.' 'push|merge|pull' >/dev/null
 }
 
 may_have_committed() {

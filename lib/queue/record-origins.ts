@@ -9,9 +9,13 @@ export function recordUnseenOrigins(repository: Repository, { range }: Landing):
   const unrecorded = range.filter(({ evidence }) => !evidence.origin).map(({ id }) => id);
   if (unrecorded.length === 0) return false;
   const provenance = new Provenance(repository);
-  provenance.history.factsOf(unrecorded);
+  provenance.history.untrusted(unrecorded);
   const origins = new Origins(provenance);
-  const madeHere = unrecorded.filter((id) => provenance.descentOf(id)).reverse();
-  for (const id of madeHere) writeRecord(repository, origins.of(id));
-  return madeHere.length > 0;
+  const telling = unrecorded
+    .filter((id) => provenance.descentOf(id))
+    .reverse()
+    .map((id) => origins.of(id))
+    .filter(({ builders, assumed, cleanMerge }) => builders.length + assumed.length > 0 || cleanMerge);
+  for (const origin of telling) writeRecord(repository, origin);
+  return telling.length > 0;
 }

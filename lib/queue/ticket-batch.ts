@@ -61,11 +61,13 @@ export function readBatch(repository: Repository, tickets: Ticket[]): Batch {
     return commits;
   }
   const commitsOf = new Map(tickets.map((ticket) => [ticket, sight(ticket)]));
-  provenance.history.factsOf([...sightings].flatMap(([id, { sources }]) => [id, ...sources]));
+  const named = [...sightings].flatMap(([id, { sources }]) => [id, ...sources]);
 
   /** Where git cannot tell the lineage, as in a damaged repository, what the hook saw is kept and nothing runs unasked. */
   function originOf(commit: string): OriginRecord {
     try {
+      // One call to git serves the whole batch.
+      provenance.history.untrusted(named.splice(0));
       return origins.of(commit);
     } catch (error) {
       if (!(error instanceof GateError)) throw error;

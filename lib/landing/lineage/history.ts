@@ -1,7 +1,7 @@
 import { memoize } from '../../model/collections.ts';
 import { git, splitLines } from '../../system/git.ts';
 import type { Repository } from '../../system/repository.ts';
-import { PolicyFiles } from '../policy-files.ts';
+import { PolicyFiles, type FoundPolicy } from '../policy-files.ts';
 import { trustOfClone, type Trust } from '../trust.ts';
 
 export interface CommitFacts {
@@ -19,8 +19,10 @@ export interface CommitFacts {
 export class History {
   private readonly commits = new Map<string, CommitFacts | undefined>();
   private readonly changes = new Map<string, Set<string>>();
+  private readonly trusted = new Map<string, boolean>();
   private readonly files: PolicyFiles;
   private knownTrust?: Trust;
+  private policy?: FoundPolicy | null;
 
   constructor(private readonly repository: Repository) {
     this.files = new PolicyFiles(repository);
@@ -39,14 +41,20 @@ export class History {
     this.list([], [range, ...this.trustedExcluded()]),
   );
 
+  /** Git lists their untrusted ancestors on the way, so asking about those later is free. */
   untrusted(ids: string[]): string[] {
-    if (ids.length === 0) return [];
-    const outside = new Set(this.list([], [...ids, ...this.trustedExcluded()]).map(({ id }) => id));
-    return ids.filter((id) => outside.has(id));
+    const unasked = ids.filter((id) => !this.trusted.has(id));
+    const outside = unasked.length > 0 ? this.list([], [...unasked, ...this.trustedExcluded()]) : [];
+    for (const id of unasked) this.trusted.set(id, true);
+    for (const { id } of outside) this.trusted.set(id, false);
+    return ids.filter((id) => !this.trusted.get(id));
   }
 
-  firstParents(id: string, limit: number): CommitFacts[] {
-    return this.list(['--first-parent', `--max-count=${limit + 1}`], [id]).slice(1);
+  *firstParents({ parents }: CommitFacts, limit: number): Iterable<CommitFacts> {
+    const [parent] = limit > 0 ? this.factsOf(parents.slice(0, 1)) : [];
+    if (!parent) return;
+    yield parent;
+    yield* this.firstParents(parent, limit - 1);
   }
 
   /** The other commits, anywhere in the clone, with the same authorship. */
@@ -87,7 +95,7 @@ export class History {
 
   /** The builder that the policy assumes where there is no sign of one. */
   defaultBuilders(id: string): string[] {
-    const found = this.files.first(this.trust().policyPlaces(id, null))?.parsed;
+    const found = (this.policy ??= this.files.first(this.trust().policyPlaces(id, null)))?.parsed;
     return found?.valid ? [found.policy.builder] : [];
   }
 

@@ -76,7 +76,7 @@ export class Origins {
     // A sign outranks what is assumed, so the assumed builders of a source would otherwise be lost.
     if (builders.length > 0 || buildersInCommit(facts.message, facts.identities).length > 0)
       return { builders: unique([...builders, ...guessed]), assumed: [] };
-    return { builders, assumed: sources.length > 0 ? guessed : descent ? this.lastOnBranch(facts.id) : [] };
+    return { builders, assumed: sources.length > 0 ? guessed : descent ? this.lastOnBranch(facts) : [] };
   }
 
   private signsOf({ id, message, identities }: CommitFacts): string[] {
@@ -84,15 +84,14 @@ export class Origins {
   }
 
   /** `human` is declared for one commit, and says nothing of who wrote the next. */
-  private lastOnBranch(commit: string): string[] {
+  private lastOnBranch(commit: CommitFacts): string[] {
     const { history, reflog } = this.provenance;
-    const ref = this.makers.get(commit)?.ref;
-    const ancestors = history.firstParents(commit, MAX_ANCESTORS);
-    const untrusted = new Set(history.untrusted(ancestors.map(({ id }) => id)));
-    for (const ancestor of ancestors) {
+    const ref = this.makers.get(commit.id)?.ref;
+    for (const ancestor of history.firstParents(commit, MAX_ANCESTORS)) {
       const { id, message, identities } = ancestor;
       // A trusted commit belongs to the branch only if it was made there.
-      if (!untrusted.has(id) && !(ref && reflog.birthOf(id) && reflog.hasMovedTo(ref, id))) break;
+      if (history.untrusted([id]).length === 0 && !(ref && reflog.birthOf(id) && reflog.hasMovedTo(ref, id)))
+        break;
       const isKnown = this.makers.has(id) || this.provenance.recordOf(id);
       const { builders, assumed, cleanMerge } = isKnown ? this.buildersOf(id) : NONE;
       const signs = unique([...builders, ...buildersInCommit(message, identities)]);

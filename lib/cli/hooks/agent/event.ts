@@ -19,7 +19,7 @@ export interface AgentEvent {
 interface Payload {
   cwd?: string;
   stop_hook_active?: boolean;
-  tool_input?: { command?: string | string[]; dir_path?: string; workdir?: string };
+  tool_input?: { command?: string | string[]; dir_path?: string };
 }
 
 export function readAgentEvent(engine: string, session: string): AgentEvent {
@@ -29,7 +29,7 @@ export function readAgentEvent(engine: string, session: string): AgentEvent {
     engine,
     session,
     repository: openRepository(),
-    cwd: resolve(existsSync(cwd) ? cwd : '.', input?.dir_path ?? input?.workdir ?? '.'),
+    cwd: resolve(existsSync(cwd) ? cwd : '.', input?.dir_path ?? '.'),
     command: Array.isArray(command) ? command.map(shellQuote).join(' ') : command,
     isContinuing: stop_hook_active === true,
   };
