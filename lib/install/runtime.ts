@@ -1,5 +1,5 @@
-import { chmodSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
 import { recordedWorker } from '../queue/start-worker.ts';
 import { digest } from '../system/digest.ts';
 import { makePrivateDir, readIfPresent } from '../system/files.ts';
@@ -21,19 +21,28 @@ const isChunk = (file: string): boolean => /-[A-Z0-9]{8}\.cjs$/.test(file);
  */
 export function installRuntime(repository: Repository): void {
   chmodSync(makePrivateDir(repository.gateDir), 0o700);
-  const target = runtimeDir(repository);
-  const files = filesOf(packageFile());
-  for (const file of [...files.filter(isChunk), ...files.filter((name) => !isChunk(name))]) {
-    putFile(join(target, file), readFileSync(packageFile(file)), { executable: file.endsWith('.sh') });
-  }
-  if (!isRunningFromCopy(repository)) putFile(join(target, DIGESTS), digestsOf(packageFile()));
+  if (!isRunningFromCopy(repository)) copyPackage(repository);
   putFile(nodePathFile(repository), `${process.execPath}\n`);
   putFile(launcherFile(repository), readFileSync(packageFile('templates/launcher.sh')), { executable: true });
+}
+
+function copyPackage(repository: Repository): void {
+  const target = runtimeDir(repository);
+  const contents = contentsOf(packageFile());
+  const earlier = new Set(filesOf(target));
+  const files = [...contents.keys()];
+  for (const folder of new Set(files.map(dirname))) mkdirSync(join(target, folder), { recursive: true });
+  for (const [file, content] of [...contents].sort(([a], [b]) => Number(isChunk(b)) - Number(isChunk(a)))) {
+    const executable = content.toString('latin1', 0, 2) === '#!';
+    // Nothing is reading a file that was not there.
+    if (earlier.has(file)) putFile(join(target, file), content, { executable });
+    else writeFileSync(join(target, file), content, { mode: executable ? 0o755 : 0o644 });
+  }
+  putFile(join(target, DIGESTS), digestsOf(contents));
 
   // A running worker may still load the chunks of the version that it started with.
   if (recordedWorker(repository)) return;
-  const current = new Set(files);
-  for (const file of filesOf(target).filter((name) => !current.has(name))) rmSync(join(target, file));
+  for (const file of earlier) if (!contents.has(file)) rmSync(join(target, file));
 }
 
 /** Whether this process runs the installed copy, which cannot mend itself. */
@@ -45,17 +54,18 @@ export function outdatedRuntimeFiles(repository: Repository): string[] {
   const target = runtimeDir(repository);
   const expected = isRunningFromCopy(repository)
     ? (readIfPresent(join(target, DIGESTS))?.toString() ?? '')
-    : digestsOf(packageFile());
-  const found = new Set(splitLines(digestsOf(target)));
+    : digestsOf(contentsOf(packageFile()));
+  const found = new Set(splitLines(digestsOf(contentsOf(target))));
   return splitLines(expected)
     .filter((line) => !found.has(line))
     .map((line) => line.slice(line.indexOf(' ') + 1));
 }
 
-const digestsOf = (root: string): string =>
-  filesOf(root)
-    .map((file) => `${digest(readIfPresent(join(root, file)) ?? '')} ${file}\n`)
-    .join('');
+const contentsOf = (root: string): Map<string, Buffer> =>
+  new Map(filesOf(root).map((file) => [file, readIfPresent(join(root, file)) ?? Buffer.alloc(0)]));
+
+const digestsOf = (contents: Map<string, Buffer>): string =>
+  [...contents].map(([file, content]) => `${digest(content)} ${file}\n`).join('');
 
 export function removeRuntime(repository: Repository): void {
   for (const path of [runtimeDir(repository), nodePathFile(repository), join(launcherFile(repository), '..')])

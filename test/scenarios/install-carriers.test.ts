@@ -118,6 +118,7 @@ describe('a runtime that is missing or damaged', () => {
 
   it('does not arise when install is run from the copy itself', () => {
     const repo = install(start());
+    expect(repo.sh('find .git/tegate/runtime/dist -name "*.sh" ! -perm -100').stdout).to.equal('');
     expect(repo.run(['.git/tegate/bin/tegate-hooks', 'install']).code).to.equal(0);
     expectGated(repo);
   });

@@ -2,7 +2,6 @@ import { existsSync } from 'node:fs';
 import { uninstallAgentHooks } from '../../install/agents/index.ts';
 import { removeCarriers } from '../../install/carriers/index.ts';
 import { unshare } from '../../install/husky.ts';
-import { isInstalled } from '../../install/layout.ts';
 import { removeRuntime } from '../../install/runtime.ts';
 import { uninstallServer } from '../../install/server.ts';
 import { stopWorker } from '../../install/stop-worker.ts';
@@ -17,11 +16,11 @@ import { stdout } from '../terminal.ts';
 
 export async function uninstall({ purge }: { purge?: boolean }): Promise<ExitCode> {
   const repository = openRepository();
-  const [wasInstalled, hadGateDir] = [isInstalled(repository), existsSync(repository.gateDir)];
+  const hadGateDir = existsSync(repository.gateDir);
   const unshared = repository.worktree ? unshare(repository) : [];
   const agents = uninstallAgentHooks(repository);
   const server = uninstallServer(repository);
-  removeCarriers(repository);
+  const wasInstalled = removeCarriers(repository);
   // Without its runtime, a worker that is just starting cannot go on.
   removeRuntime(repository);
   await stopWorker(repository);

@@ -1,5 +1,5 @@
 import type { Repository } from '../../system/repository.ts';
-import { addSetting, removeSections, sectionOf, type Setting } from './git-config.ts';
+import { appendSections, configQuote, removeSections, sectionOf, type Setting } from './git-config.ts';
 import { callShim, FIND_GATE_DIR, phaseFilter } from './shim-call.ts';
 
 export const configHookName = (event: string): string => `tegate-${event}`;
@@ -12,13 +12,14 @@ const commandFor = (event: string): string =>
 export function setConfigHooks(repository: Repository, settings: Setting[], events: string[]): boolean {
   const present = settings.filter(({ scope, key }) => scope === 'local' && key.startsWith('hook.tegate-'));
   const wanted = events.flatMap((event) => [
-    // Git stops at an event without a command, so the command comes first.
     { key: `hook.${configHookName(event)}.command`, value: commandFor(event) },
     { key: `hook.${configHookName(event)}.event`, value: event },
   ]);
   const textOf = (list: typeof wanted): string => JSON.stringify(list.map(({ key, value }) => [key, value]));
   if (textOf(present) === textOf(wanted)) return false;
   removeSections(repository, present.map(sectionOf));
-  for (const { key, value } of wanted) addSetting(repository, key, value);
+  const section = (event: string): string =>
+    `[hook "${configHookName(event)}"]\n\tcommand = ${configQuote(commandFor(event))}\n\tevent = ${event}\n`;
+  appendSections(repository, events.map(section));
   return true;
 }

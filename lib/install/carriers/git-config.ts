@@ -1,3 +1,13 @@
+import {
+  appendFileSync,
+  copyFileSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { join } from 'node:path';
 import { git, splitNul } from '../../system/git.ts';
 import type { Repository } from '../../system/repository.ts';
 
@@ -25,8 +35,22 @@ export function readHookSettings(repository: Repository): Setting[] {
 
 export const sectionOf = ({ key }: Setting): string => key.slice(0, key.lastIndexOf('.'));
 
-export function addSetting(repository: Repository, key: string, value: string): void {
-  git(repository, ['config', '--local', '--add', key, value]);
+export const configQuote = (text: string): string => `"${text.replace(/["\\]/g, '\\$&')}"`;
+
+/** Adds sections to the end of the repository's config, all or none, under git's own lock. */
+export function appendSections(repository: Repository, sections: string[]): void {
+  if (sections.length === 0) return;
+  const config = realpathSync(join(repository.commonDir, 'config'));
+  const lock = `${config}.lock`;
+  writeFileSync(lock, '', { flag: 'wx' });
+  try {
+    copyFileSync(config, lock);
+    appendFileSync(lock, `${readFileSync(lock, 'utf8').endsWith('\n') ? '' : '\n'}${sections.join('')}`);
+    renameSync(lock, config);
+  } catch (error) {
+    rmSync(lock, { force: true });
+    throw error;
+  }
 }
 
 export function removeSections(repository: Repository, sections: string[]): void {

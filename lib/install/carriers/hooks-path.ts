@@ -10,7 +10,7 @@ import { carriersDir, defaultHooksDir, mainWorktree, ownHooksDir } from '../layo
 import { putFile } from '../put-file.ts';
 import { dispatcher, forwarder, MEND } from './dispatcher.ts';
 import { EVERYDAY_EVENTS, GATE_EVENTS, RARE_EVENTS } from './events.ts';
-import { addSetting, type Setting } from './git-config.ts';
+import { appendSections, configQuote, type Setting } from './git-config.ts';
 import { rehouse } from './hook-files.ts';
 
 const CARRIERS = 'tegate/carriers';
@@ -71,14 +71,19 @@ export function installHooksPath(repository: Repository, settings: Setting[], gi
     ['.git', includeFile(repository, 'moved', `.git/${OWN_HOOKS}`)],
     [here, absolute],
     [`${here}/`, absolute],
-  ].map(([pattern, value = '']) => ({ key: `includeif.gitdir:${pattern}.path`, value }));
+  ].map(([pattern, value = '']) => ({ condition: `gitdir:${pattern}`, value }));
 
   const present = settings.filter(isOwnInclude);
   const isLast = settings.findLast((setting) => isHooksPath(setting) && setting.scope === 'local');
-  const isInPlace = wanted.every(({ key }, index) => present[index]?.key === key);
+  const isInPlace = wanted.every(
+    ({ condition }, index) => present[index]?.key === `includeif.${condition}.path`,
+  );
   if (isInPlace && isLast?.value.endsWith(OWN_HOOKS)) return;
   removeIncludes(repository, present);
-  for (const { key, value } of wanted) addSetting(repository, key, value);
+  appendSections(
+    repository,
+    wanted.map(({ condition, value }) => `[includeIf ${configQuote(condition)}]\n\tpath = ${value}\n`),
+  );
 }
 
 export function removeHooksPath(repository: Repository, settings: Setting[]): void {
@@ -89,7 +94,7 @@ export function removeHooksPath(repository: Repository, settings: Setting[]): vo
 /** Writes a config file that sets the path, and returns its name as an include has to give it. */
 function includeFile(repository: Repository, name: string, hooksPath: string): string {
   const file = join(carriersDir(repository), `${name}.gitconfig`);
-  putFile(file, `[core]\n\thooksPath = "${hooksPath.replace(/["\\]/g, '\\$&')}"\n`);
+  putFile(file, `[core]\n\thooksPath = ${configQuote(hooksPath)}\n`);
   return withSlashes(relative(repository.commonDir, file));
 }
 

@@ -49,14 +49,17 @@ export const ensureCarriers = (repository: Repository): string | null =>
     return lackedConfig && earlier.newer ? SWITCHED_OFF : null;
   });
 
-export const removeCarriers = (repository: Repository): void =>
+/** True if there were any. */
+export const removeCarriers = (repository: Repository): boolean =>
   withLock(repository, () => {
     const settings = readHookSettings(repository);
+    const hadFiles = holdsLiveDispatcher(slotIn(activeHooksDir(repository), 'pre-push'));
     rehouseOwnHooks(repository, settings);
-    setConfigHooks(repository, settings, []);
+    const hadAny = setConfigHooks(repository, settings, []) || hadFiles || isInstalled(repository);
     setFolderHooks(repository, NO_GITS, []);
     removeHooksPath(repository, settings);
     rmSync(carriersDir(repository), { recursive: true, force: true });
+    return hadAny;
   });
 
 /** The folder that git takes hook files from in this worktree. */
