@@ -14,6 +14,7 @@ import { clearProgress, writeProgress } from './activity.ts';
 import type { Job } from './jobs.ts';
 import type { Lane } from './lanes.ts';
 import type { Half } from './layout.ts';
+import { recordUnseenOrigins } from './record-origins.ts';
 import { markRunnable, withdrawDamaged } from './repair.ts';
 import { wantsReview, wantsTests } from './wanted.ts';
 
@@ -146,6 +147,7 @@ async function firstJudgement(
       return null;
     throw error;
   }
+  if (recordUnseenOrigins(repository, judgement.landing)) judgement = await rejudge();
   const hasRepaired = withdrawDamaged(repository, judgement.landing);
   const hasMarked = job.trigger === 'run' && markRunnable(repository, judgement.landing);
   return hasRepaired || hasMarked ? rejudge() : judgement;

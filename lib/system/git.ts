@@ -1,4 +1,7 @@
 import { execFile, spawnSync } from 'node:child_process';
+import { closeSync, openSync, unlinkSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { GateError, hasCode } from './errors.ts';
 
 /** Where git runs. A `Repository` is one. */
@@ -36,13 +39,25 @@ export function gitOrNull(place: GitPlace, args: string[]): string | null {
 }
 
 export function gitResult(place: GitPlace, args: string[], options: GitOptions = {}): GitResult {
+  const { input } = options;
+  const file = input !== undefined && process.env.CODEX_SANDBOX_NETWORK_DISABLED ? fileHolding(input) : null;
   const { status, stdout, stderr, error } = spawnSync('git', args, {
     ...spawnOptions(place, options),
-    input: options.input,
+    ...(input === undefined || file ? { stdio: [file ?? 'ignore', 'pipe', 'pipe'] } : { input }),
   });
+  if (file) closeSync(file);
   // Git may stop reading its input once it has failed; its own message then says why.
   const spawnError = hasCode(error, 'EPIPE') ? undefined : error;
   return checked(args, options, { exitCode: status ?? -1, stdout, stderr: String(stderr) }, spawnError);
+}
+
+/** Codex's sandbox forbids the `shutdown` with which Node ends a child's piped input. */
+function fileHolding(input: string | Buffer): number {
+  const path = join(tmpdir(), `tegate-${process.pid}-${Math.random()}`);
+  writeFileSync(path, input, { flag: 'wx', mode: 0o600 });
+  const descriptor = openSync(path, 'r');
+  unlinkSync(path);
+  return descriptor;
 }
 
 /** For slow commands (checkout, fetch, a large diff), which must not stall the worker. */

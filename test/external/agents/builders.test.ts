@@ -47,6 +47,7 @@ describe('a real CLI as the builder', () => {
         { text: 'Done.' },
         commit('right'),
         { shell: 'git push origin feature' },
+        { shell: 'git checkout main && git merge feature' },
         { text: 'Done.' },
       ];
       server.script(...turns.map((turn) => (request) => (heard.push(request.text), turn)));
@@ -61,6 +62,7 @@ describe('a real CLI as the builder', () => {
       ]);
       expect(heard[4].split('cannot be pushed or merged')[1]).to.include('Off by one.');
       expect(repo.git('ls-remote', 'origin', 'feature'), output).to.include(repo.git('rev-parse', 'feature'));
+      expect(repo.git('rev-parse', 'main'), output).to.equal(repo.git('rev-parse', 'feature'));
       expect(repo.gateJson('show').json.review).to.deep.include({
         builders: [engine],
         reviewer,
