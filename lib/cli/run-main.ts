@@ -24,7 +24,7 @@ function report(error: unknown): ExitCode {
   const { red, bold } = stderr.colors;
   stderr.print(
     `${red('tegate:')} ${printableLines(message)}`,
-    `${bold('Next:')} ${printable(pasteable(next, repositoryIfAny()))}`,
+    `${bold('Next:')} ${printable(pasteable(next, repositoryForAdvice()))}`,
   );
   if (process.env.TEGATE_DEBUG && error instanceof Error) stderr.print(printableLines(error.stack ?? ''));
   if (process.argv.includes('--json'))
@@ -43,7 +43,8 @@ function asGateError(error: unknown): GateError {
   return new GateError('no_answer', `Could not finish: ${messageOf(error)}`, gateCommand('doctor'));
 }
 
-function repositoryIfAny(): Repository | null {
+/** The error being reported may be that git cannot run. */
+function repositoryForAdvice(): Repository | null {
   try {
     return openRepository();
   } catch {

@@ -33,11 +33,21 @@ export function pushTargets(place: GitPlace, address: string): NotesRemote[] {
   return pushUrls === urls() ? [remote] : splitLines(pushUrls).map((url) => notesRemote(place, url));
 }
 
-/** The local copies of every remote's notes, by key. */
+/** The key of the notes that were fetched by hand, or that a server holds. No remote has this name. */
+export const OWN_NOTES = '';
+
+/** The local copies of every remote's notes, by key, and the repository's own. */
 export function fetchedNotes(place: GitPlace): Map<string, string> {
-  const listing = git(place, ['for-each-ref', '--format=%(refname) %(objecttype) %(objectname)', FETCHED]);
-  const entries = listing.matchAll(new RegExp(`^${FETCHED}(\\S+)/tegate commit (\\w+)$`, 'gm'));
-  return new Map([...entries].map(([, key = '', tip = '']) => [key, tip]));
+  const listing = git(place, [
+    'for-each-ref',
+    '--format=%(refname) %(objecttype) %(objectname)',
+    FETCHED,
+    NOTES_REF,
+  ]);
+  const entries = listing.matchAll(
+    new RegExp(`^(?:${FETCHED}(\\S+)/tegate|${NOTES_REF}) commit (\\w+)$`, 'gm'),
+  );
+  return new Map([...entries].map(([, key = OWN_NOTES, tip = '']) => [key, tip]));
 }
 
 /** Brings the local copy up to date and returns git's complaint, if any. FETCH_HEAD and tags stay as they are. */

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
-import { isSeq, parseDocument } from 'yaml';
 import type { Omission } from '../model/decision.ts';
 import { parsePolicy } from '../model/parse-policy.ts';
 import { POLICY_FILE, type AllowedOmission } from '../model/policy.ts';
 import { decodeText } from '../system/decode.ts';
 import { GateError } from '../system/errors.ts';
 import { readIfPresent } from '../system/files.ts';
+import { withListEntries } from './edit-policy.ts';
 
 /** One entry for each filter, else for each file; tests that belong to no file are named one by one. */
 export function proposeEntries(
@@ -38,14 +38,7 @@ export function draftPolicy(worktree: string, entries: AllowedOmission[]): Polic
       'approve without --save',
     );
   digestOfValid(bytes);
-  const document = parseDocument(decodeText(bytes), { merge: true });
-  if (!isSeq(document.get('allowed_omissions'))) document.set('allowed_omissions', document.createNode([]));
-  const list = document.get('allowed_omissions');
-  if (isSeq(list)) {
-    list.flow = false;
-    list.items.push(...entries.map((entry) => document.createNode(entry)));
-  }
-  const clean = document.toString({ lineWidth: 0, flowCollectionPadding: false });
+  const clean = withListEntries(decodeText(bytes), 'allowed_omissions', entries);
   const text = bytes.includes('\r\n') ? clean.replaceAll('\n', '\r\n') : clean;
   return { path, text, digest: digestOfValid(Buffer.from(text)) };
 }

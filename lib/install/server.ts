@@ -16,7 +16,7 @@ import { listIfPresent, readIfPresent } from '../system/files.ts';
 import { git, gitOrNull } from '../system/git.ts';
 import { packageFile } from '../system/package-files.ts';
 import type { Repository } from '../system/repository.ts';
-import { holdsOtherHook, moveHook } from './carriers/hooks-folder.ts';
+import { holdsOtherHook, moveHook } from './carriers/hook-files.ts';
 import { defaultHooksDir } from './layout.ts';
 import { putFile } from './put-file.ts';
 import { installRuntime, removeRuntime } from './runtime.ts';

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { recordsDir } from '../evidence/layout.ts';
+import { OWN_NOTES } from '../evidence/notes-remote.ts';
 import { findNotes } from '../evidence/notes.ts';
 import { unique } from '../model/collections.ts';
 import type { Reason } from '../model/decision.ts';
@@ -62,7 +63,10 @@ export function notesTips(
 ): NotesTip[] {
   const parsed = files.first(trust.policyPlaces(commit, null))?.parsed;
   const trusted = parsed?.valid ? parsed.policy.remotes : DEFAULT_REMOTES;
-  return [...fetched].map(([remote, tip]) => ({ tip, isStranger: !trusted.includes(remote) }));
+  return [...fetched].map(([remote, tip]) => ({
+    tip,
+    isStranger: remote !== OWN_NOTES && !trusted.includes(remote),
+  }));
 }
 
 async function filledIn(

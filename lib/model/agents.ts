@@ -8,6 +8,8 @@ export interface AgentCli {
   shellTool: string;
   /** The unit of a hook's `timeout`. */
   timeoutUnitMs: number;
+  /** Its shell keeps git from running hooks. */
+  switchesGitHooksOff?: true;
   /** What the user has to do before the CLI runs the hooks. */
   activation?: string;
 }
@@ -34,6 +36,7 @@ export const AGENT_CLIS: AgentCli[] = [
     events: { before: 'BeforeTool', after: 'AfterTool', stop: 'AfterAgent' },
     shellTool: 'run_shell_command',
     timeoutUnitMs: 1,
+    switchesGitHooksOff: true,
     activation: 'Gemini CLI runs them only in a trusted folder',
   },
 ];

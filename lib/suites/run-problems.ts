@@ -28,7 +28,9 @@ export function problemsOf(run: FinishedRun): Problem[] {
   const isExplained = tally.totals.failed > 0 || (problems.length > 0 && !unreadable);
   if (isExplained) return hasTests(tally) ? problems : withOutput(problems, run.lastOutput);
   if (end.how !== 'exited' || end.exitCode !== 0) return [exitProblem(run), ...problems];
-  return unreadable || run.suite.runner === 'exit-code' ? problems : withOutput(emptyRunProblems(tally), run.lastOutput);
+  return unreadable || run.suite.runner === 'exit-code'
+    ? problems
+    : withOutput(emptyRunProblems(tally), run.lastOutput);
 }
 
 export function workerCrashesOf(tally: Tally): number {

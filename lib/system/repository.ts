@@ -11,7 +11,22 @@ export interface Repository extends GitPlace {
   gateDir: string;
 }
 
-export function openRepository(cwd: string = process.cwd(), env?: NodeJS.ProcessEnv): Repository {
+let here: Repository | undefined;
+
+/** The repository at `cwd`. Git is asked only once about the one that this process runs in. */
+export const openRepository = (cwd?: string, env?: NodeJS.ProcessEnv): Repository =>
+  cwd === undefined ? (here ??= locate('.')) : locate(cwd, env);
+
+export function repositoryIfAny(cwd?: string): Repository | null {
+  try {
+    return openRepository(cwd);
+  } catch (error) {
+    if (error instanceof GateError && error.kind === 'usage') return null;
+    throw error;
+  }
+}
+
+function locate(cwd: string, env?: NodeJS.ProcessEnv): Repository {
   // Without a worktree git prints the common folder and then fails, which saves a second call.
   const args = ['rev-parse', '--path-format=absolute', '--git-common-dir', '--show-toplevel'];
   const { stdout, stderr } = gitResult({ cwd, env }, args, { allowExit: [128] });
@@ -26,7 +41,7 @@ export function openRepository(cwd: string = process.cwd(), env?: NodeJS.Process
   }
   const commonDir = resolve(common);
   const worktree = top ? resolve(top) : null;
-  return { cwd: worktree ?? cwd, env, worktree, commonDir, gateDir: join(commonDir, 'tegate') };
+  return { cwd: worktree ?? resolve(cwd), env, worktree, commonDir, gateDir: join(commonDir, 'tegate') };
 }
 
 /** The checked-out branch; null when HEAD is detached. */

@@ -16,3 +16,7 @@ export const printableLines = (text: string): string =>
 /** One word for POSIX sh. */
 export const shellQuote = (word: string): string =>
   /^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+
+/** A value or a subsection's name in a git config file. */
+export const configQuote = (text: string): string =>
+  `"${text.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`;

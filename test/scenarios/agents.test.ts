@@ -37,7 +37,7 @@ describe('the agent hooks', () => {
     expect(push.code).to.equal(2);
     expect(push.stderr).to.include('refused the push to feature');
     expect(shell('git checkout main && git merge feature')).to.include({ code: 2 });
-    expect(shell('git commit -m x && git push').stderr).to.match(
+    expect(shell('git commit -m x && git push --no-verify').stderr).to.match(
       /git commit comes first.*\nNext: run the commands before/,
     );
 
@@ -45,6 +45,22 @@ describe('the agent hooks', () => {
     expect(shell('git push origin feature')).to.include(SILENT);
     expect(repo.gateJson('show').json.review).to.deep.include({ builders: ['codex'], reviewer: 'claude' });
   });
+
+  for (const [engine, command, code] of [
+    ['claude', 'git commit -m x && git push origin feature', 0],
+    ['gemini', 'git commit -m x && git push origin feature', 2],
+    ['claude', 'git commit -m x && git push --no-"veri" origin feature', 2],
+    ['claude', 'git commit -m x && git -c core.hooksPath= push origin feature', 2],
+    ['claude', 'git commit -m x && git push $FLAGS', 2],
+    ['claude', 'npm test && git push origin feature', 2],
+  ]) {
+    it(`${code ? 'refuse' : "leave to git's hooks"} ${engine}'s ${command}`, () => {
+      const { reviewers, shell, fire } = agentIn(engine);
+      reviewers.script('codex', 'reject');
+      shell('add wrong');
+      expect(fire('before', { tool_input: { command } }).code).to.equal(code);
+    });
+  }
 
   it("keep the builders through the agent's rebase and squash", async () => {
     const { repo, shell } = agentIn('gemini');

@@ -1,5 +1,6 @@
 import { relative } from 'node:path';
 import type { Installation } from '../../evidence/installation.ts';
+import { subscribeToPublished } from '../../evidence/notes-remote.ts';
 import { shareThroughHusky, type TeamSetup } from '../../install/husky.ts';
 import { installGate } from '../../install/install-gate.ts';
 import { checkChoices, type PolicyChoices } from '../../install/write-policy.ts';
@@ -41,6 +42,7 @@ export async function install(options: InstallOptions): Promise<ExitCode> {
   checkChoices(repository, options);
   const { installation, mended } = installGate(repository);
   const settled = await settlePolicy(repository, installation, options);
+  subscribeToPublished(repository, settled.policy);
   const team = shareThroughHusky(repository, options.husky ?? false);
   const ci = options.ci ? (await import('../../install/ci.ts')).installCi(repository) : [];
   const agents = options.agents

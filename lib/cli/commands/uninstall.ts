@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { unfollowPublished } from '../../evidence/notes-remote.ts';
 import { uninstallAgentHooks } from '../../install/agents/index.ts';
 import { removeCarriers } from '../../install/carriers/index.ts';
 import { unshare } from '../../install/husky.ts';
@@ -21,6 +22,7 @@ export async function uninstall({ purge }: { purge?: boolean }): Promise<ExitCod
   const agents = uninstallAgentHooks(repository);
   const server = uninstallServer(repository);
   const wasInstalled = removeCarriers(repository);
+  unfollowPublished(repository);
   // Without its runtime, a worker that is just starting cannot go on.
   removeRuntime(repository);
   await stopWorker(repository);

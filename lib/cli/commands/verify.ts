@@ -99,6 +99,6 @@ function freshNotes(context: JudgingContext, commit: string, address: string | u
     );
   }
   const fetched = fetchedNotes(repository);
-  const named = [own, remote && fetched.get(remote.key)].flatMap((tip) => (tip ? { tip } : []));
-  return [...named, ...notesTips(context, commit, fetched)];
+  const named = remote && fetched.get(remote.key);
+  return [...(named ? [{ tip: named }] : []), ...notesTips(context, commit, fetched)];
 }

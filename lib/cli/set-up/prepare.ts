@@ -1,11 +1,13 @@
 import { existsSync } from 'node:fs';
+import { subscribeToPublished } from '../../evidence/notes-remote.ts';
 import { startHusky } from '../../install/husky.ts';
 import { installGate } from '../../install/install-gate.ts';
 import { isInstalled } from '../../install/layout.ts';
 import { workingPolicyFile } from '../../install/policy-state.ts';
+import { PolicyFiles, WORKING_FILE } from '../../landing/policy-files.ts';
+import { repositoryIfAny } from '../../system/repository.ts';
 import { RUN_TAG } from '../../system/strays.ts';
 import { EXIT, type ExitCode } from '../exit-codes.ts';
-import { repositoryIfAny } from '../mend-hooks.ts';
 import { stderr } from '../terminal.ts';
 
 /** `install` as npm's prepare script runs it: it asks nothing, edits no file of the project, and is quiet when done. */
@@ -22,6 +24,8 @@ export function prepare(): ExitCode {
   if (isAutomated || !existsSync(workingPolicyFile(repository))) return EXIT.done;
   startHusky(repository);
   installGate(repository);
+  const parsed = new PolicyFiles(repository).first([WORKING_FILE])?.parsed;
+  if (parsed?.valid) subscribeToPublished(repository, parsed.policy);
   stderr.print('tegate: installed the hooks. A merge or push now needs passing tests and a review.');
   return EXIT.done;
 }

@@ -1,5 +1,6 @@
 import type { Repository } from '../../system/repository.ts';
-import { appendSections, configQuote, removeSections, sectionOf, type Setting } from './git-config.ts';
+import { configQuote } from '../../system/text.ts';
+import { appendSections, removeSections, sectionOf, type Setting } from './git-config.ts';
 import { callShim, FIND_GATE_DIR, phaseFilter } from './shim-call.ts';
 
 export const configHookName = (event: string): string => `tegate-${event}`;

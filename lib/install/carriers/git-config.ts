@@ -35,8 +35,6 @@ export function readHookSettings(repository: Repository): Setting[] {
 
 export const sectionOf = ({ key }: Setting): string => key.slice(0, key.lastIndexOf('.'));
 
-export const configQuote = (text: string): string => `"${text.replace(/["\\]/g, '\\$&')}"`;
-
 /** Adds sections to the end of the repository's config, all or none, under git's own lock. */
 export function appendSections(repository: Repository, sections: string[]): void {
   if (sections.length === 0) return;

@@ -9,8 +9,6 @@ import { dispatcher } from './dispatcher.ts';
 import { EVERYDAY_EVENTS } from './events.ts';
 import { holdsDispatcher, holdsOtherHook, isFromPreCommit, moveHook, rehouse } from './hook-files.ts';
 
-export { holdsOtherHook, moveHook };
-
 /** As deep as `hooks`, so that a hook keeps its name and its relative links. */
 const KEPT = 'hooks.before-tegate';
 

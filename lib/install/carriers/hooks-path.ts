@@ -5,12 +5,12 @@ import type { SeenGits } from '../../model/generated/carriers.js';
 import { listIfPresent } from '../../system/files.ts';
 import { git } from '../../system/git.ts';
 import type { Repository } from '../../system/repository.ts';
-import { shellQuote } from '../../system/text.ts';
+import { configQuote, shellQuote } from '../../system/text.ts';
 import { carriersDir, defaultHooksDir, mainWorktree, ownHooksDir } from '../layout.ts';
 import { putFile } from '../put-file.ts';
 import { dispatcher, forwarder, MEND } from './dispatcher.ts';
 import { EVERYDAY_EVENTS, GATE_EVENTS, RARE_EVENTS } from './events.ts';
-import { appendSections, configQuote, type Setting } from './git-config.ts';
+import { appendSections, type Setting } from './git-config.ts';
 import { rehouse } from './hook-files.ts';
 
 const CARRIERS = 'tegate/carriers';

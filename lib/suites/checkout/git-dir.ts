@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readIfPresent } from '../../system/files.ts';
+import { configQuote } from '../../system/text.ts';
 import type { Setting, Source } from './source.ts';
 
 /** Settings that decide which bytes a file gets. */
@@ -73,12 +74,11 @@ const namesIn = (settings: Setting[], pattern: RegExp): string[] => [
 ];
 
 function configText(settings: Setting[]): string {
-  const quoted = (text: string): string => `"${text.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`;
   return settings
     .map(([key, value]) => {
       const [, section, subsection, name] = /^([^.]+)(?:\.(.*))?\.([^.]+)$/s.exec(key) ?? [];
-      const header = subsection === undefined ? section : `${section} ${quoted(subsection)}`;
-      return `[${header}]\n\t${name} = ${quoted(value)}\n`;
+      const header = subsection === undefined ? section : `${section} ${configQuote(subsection)}`;
+      return `[${header}]\n\t${name} = ${configQuote(value)}\n`;
     })
     .join('');
 }

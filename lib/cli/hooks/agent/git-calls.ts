@@ -33,14 +33,17 @@ const OPTION_WITH_VALUE = /^(-C|-c|--git-dir|--work-tree|--namespace|--config-en
 const MAX_ALIAS_DEPTH = 10;
 
 /** The refusal of a command whose effect cannot be told before it runs. */
+export class CannotTell extends GateError {}
+
 export const cannotTell = (verb: string, cause: string, next: string): GateError =>
-  new GateError(
+  new CannotTell(
     'no_answer',
     `refused the ${verb}, as it cannot be judged beforehand: ${cause}. Nothing in the line was run.`,
     next,
   );
 
-export function gitCalls(line: string, cwd: string): GitCall[] {
+/** `hooksWillRun` means that git will judge the line again, so other programs may be taken to move no refs. */
+export function gitCalls(line: string, cwd: string, hooksWillRun = false): GitCall[] {
   const calls: GitCall[] = [];
   let earlier: Earlier = { branches: [] };
   const mayChange = (name: string, ...what: ('moved' | 'fetched' | 'switched')[]): void => {
@@ -50,7 +53,7 @@ export function gitCalls(line: string, cwd: string): GitCall[] {
   function follow(command: ShellCommand, depth: number): void {
     if (HARMLESS.test(command.program ?? '')) return;
     if (command.program !== 'git' && command.program !== null)
-      return mayChange(command.program, 'moved', 'fetched', 'switched');
+      return hooksWillRun ? undefined : mayChange(command.program, 'moved', 'fetched', 'switched');
     const { verb, args, cwd: folder, config } = splitGitOptions(command);
     if (verb === null && command.program === 'git')
       throw cannotTell(
