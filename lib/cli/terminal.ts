@@ -1,5 +1,6 @@
 import { isatty } from 'node:tty';
 import picocolors from 'picocolors';
+import { printableData } from '../system/text.ts';
 
 export type Colors = ReturnType<typeof picocolors.createColors>;
 
@@ -22,10 +23,5 @@ function screen(descriptor: number, stream: () => NodeJS.WriteStream): Screen {
 export const stdout: Screen = screen(1, () => process.stdout);
 export const stderr: Screen = screen(2, () => process.stderr);
 
-/** JSON leaves some characters raw that a terminal would act on. */
-export function printJson(document: unknown): void {
-  const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  stdout.print(
-    JSON.stringify(document, null, 2).replace(/[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g, escape),
-  );
-}
+export const printJson = (document: unknown): void =>
+  stdout.print(printableData(JSON.stringify(document, null, 2)));

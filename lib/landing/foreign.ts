@@ -2,14 +2,13 @@ import type { RangeCommit } from '../model/landing.ts';
 import type { Repository } from '../system/repository.ts';
 import { Provenance } from './lineage/provenance.ts';
 
-/** Returns a function that lists the commits of a range that were neither first made in this clone nor named in `run`. */
-export function foreignFinder(repository: Repository): (range: RangeCommit[]) => string[] {
-  let provenance: Provenance | undefined;
-  return (range) => {
-    const unrecorded = range.filter(({ evidence }) => !evidence.origin).map(({ id }) => id);
-    if (unrecorded.length > 0) (provenance ??= new Provenance(repository)).history.factsOf(unrecorded);
-    const isRunnable = ({ id, evidence }: RangeCommit): boolean =>
-      evidence.origin?.runnable ?? provenance?.isRunnable(id) ?? false;
-    return range.filter((commit) => !isRunnable(commit)).map(({ id }) => id);
-  };
+/** Those of the commits that were neither first made in this clone nor named in `run`. */
+export function foreignAmong(repository: Repository, commits: RangeCommit[]): Set<string> {
+  const unrecorded = commits.filter(({ evidence }) => !evidence.origin).map(({ id }) => id);
+  const provenance = unrecorded.length > 0 ? new Provenance(repository) : null;
+  // One git process for all of them.
+  provenance?.history.factsOf(unrecorded);
+  const isRunnable = ({ id, evidence }: RangeCommit): boolean =>
+    evidence.origin?.runnable ?? provenance?.isRunnable(id) ?? false;
+  return new Set(commits.filter((commit) => !isRunnable(commit)).map(({ id }) => id));
 }

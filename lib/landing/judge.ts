@@ -3,7 +3,6 @@ import type { Statement } from '../evidence/statements.ts';
 import type { Decision } from '../model/decision.ts';
 import type { Landing } from '../model/landing.ts';
 import type { Repository } from '../system/repository.ts';
-import { foreignFinder } from './foreign.ts';
 import { loadLandings, localEvidence, type LandingContext, type LandingRequest } from './load.ts';
 import { PolicyFiles } from './policy-files.ts';
 import { trustOfClone } from './trust.ts';
@@ -46,12 +45,16 @@ export async function judgeAll(
   const fetched = (await import('../evidence/notes-remote.ts')).fetchedNotes(repository);
   const all =
     fetched.size > 0 ? await (await import('./teammates.ts')).withTeammates(context, own, fetched) : own;
-  const findForeign = foreignFinder(repository);
+  // Where commits came from only changes the advice for missing evidence, and may cost a look at the reflog.
+  const lacksAnswer = ({ decision }: Judgement): boolean =>
+    decision.reasons.some(({ blame }) => blame === 'no_answer');
+  const ranges = all.map((judgement, index) =>
+    lacksAnswer(judgement) ? (own[index]?.landing.range ?? []) : [],
+  );
+  const foreignCommits = (await import('./foreign.ts')).foreignAmong(repository, ranges.flat());
   return all.map((judgement: Judgement, index) => {
     const { landing, decision } = judgement;
-    // Where commits came from only changes the advice for missing evidence, and may cost a look at the reflog.
-    if (!decision.reasons.some(({ blame }) => blame === 'no_answer')) return judgement;
-    const foreign = findForeign((own[index]?.landing ?? landing).range);
+    const foreign = ranges[index]?.map(({ id }) => id).filter((id) => foreignCommits.has(id)) ?? [];
     if (foreign.length === 0) return judgement;
     const informed = { ...landing, foreign };
     const mayBeUnfetched = landing.policy.policy?.publish && !judgement.published;

@@ -13,6 +13,10 @@ export const printableLines = (text: string): string =>
     .replace(/\r\n/g, '\n')
     .replace(UNPRINTABLE, (found) => ('\n\t'.includes(found) ? found : escaped(found)));
 
+/** JSON and YAML escape most characters that a terminal would act on; this escapes the rest. */
+export const printableData = (text: string): string =>
+  text.replace(/[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g, escaped);
+
 /** One word for POSIX sh. */
 export const shellQuote = (word: string): string =>
   /^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { project } from '../support/project.ts';
 import { projectRoot } from '../support/sandbox.ts';
-import { gatedProject, importCommits } from './fixtures.ts';
+import { readyProject, importCommits } from './fixtures.ts';
 import { bareNode, medians, ms, peakMemory, report, scaled, timed } from './measure.ts';
 
 async function overNode(repo, title, goal, sample) {
@@ -15,7 +15,7 @@ const command =
     timed(repo, ['tegate-hooks', ...args]);
 
 export async function commands() {
-  const { repo } = await gatedProject({ policy: { publish: true } });
+  const { repo } = await readyProject({ policy: { publish: true } });
   await overNode(repo, '`install` in a new project', 10, () => {
     const fresh = project({
       files: { 'tegate.yaml': null, 'package.json': { scripts: { test: 'node --test' } } },
@@ -48,7 +48,7 @@ export async function packet() {
     'test/a.test.js': `for (let i = 0; i < ${tests}; i += 1) it((i % 3 ? 'quick ' : 'stress ') + i, () => {});\n`,
   };
   const run = `${join(projectRoot, 'node_modules/.bin/mocha')} --reporter dot --grep quick`;
-  const { repo } = await gatedProject({
+  const { repo } = await readyProject({
     sources,
     policy: { suites: { unit: { run } }, allowed_omissions: [{ kind: 'deselected' }] },
   });

@@ -1,4 +1,4 @@
-import { gatedProject } from './fixtures.ts';
+import { readyProject } from './fixtures.ts';
 import { bareNode, medians, ms, peakMemory, report, scaled, timed } from './measure.ts';
 
 /** The hooks as git calls them, shims included. */
@@ -26,9 +26,9 @@ export async function decision() {
   const size = { commits: scaled(50_000), files: scaled(20_000), records: scaled(10_000) };
   const rules = [{ paths: ['src/**'], required_suites: ['unit'] }];
   const projects = {
-    small: await gatedProject(),
-    large: await gatedProject(size),
-    ruled: await gatedProject({ ...size, policy: { rules } }),
+    small: await readyProject(),
+    large: await readyProject(size),
+    ruled: await readyProject({ ...size, policy: { rules } }),
   };
   const calls = Object.fromEntries(
     Object.entries(projects).map(([name, project]) => [name, hookCalls(project)]),

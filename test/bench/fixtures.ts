@@ -1,19 +1,12 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
+import { drained } from '../support/hooked.ts';
 import { codesOf, land, onFeature } from '../support/project.ts';
-import { until } from '../support/sandbox.ts';
 
 export const QUICK_SUITE = {
   suites: { unit: { run: 'true', runner: 'exit-code' } },
   review: { daily_limit: 100_000 },
 };
-
-export function workerDone(repo) {
-  const queue = join(repo.path, '.git/tegate/queue');
-  const isEmpty = (name) =>
-    !fs.existsSync(join(queue, name)) || fs.readdirSync(join(queue, name)).length === 0;
-  return until(() => isEmpty('tickets') && isEmpty('jobs') && !fs.existsSync(join(queue, 'worker.lock')));
-}
 
 /** Adds commits to a branch without hooks. `filesOf(index)` gives each one's files. */
 export function importCommits(repo, branches, from, count, filesOf) {
@@ -37,7 +30,7 @@ export function importCommits(repo, branches, from, count, filesOf) {
 }
 
 /** An installed project with that much trusted history, and one commit on `feature` that is ready. */
-export async function gatedProject({ commits = 0, files = 0, records = 0, policy = {}, sources = {} } = {}) {
+export async function readyProject({ commits = 0, files = 0, records = 0, policy = {}, sources = {} } = {}) {
   const { repo, reviewers } = onFeature({ policy: { ...QUICK_SUITE, ...policy }, files: sources });
   if (commits > 0) {
     const path = (index) => `src/${index % 200}/file-${index % files}.txt`;
@@ -55,7 +48,7 @@ export async function gatedProject({ commits = 0, files = 0, records = 0, policy
   const commit = repo.commit({ 'change.txt': 'a\n' });
   const result = repo.gateJson('run');
   if (result.code !== 0) throw new Error(`The fixture is not ready: ${codesOf(result)}`);
-  await workerDone(repo);
+  await drained(repo);
 
   const store = join(repo.path, '.git/tegate/records');
   const own = fs.readdirSync(join(store, commit)).filter((name) => name.endsWith('.json'));

@@ -3,19 +3,20 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { onFeature } from '../support/project.ts';
-import { importCommits, QUICK_SUITE, workerDone } from './fixtures.ts';
+import { importCommits, QUICK_SUITE } from './fixtures.ts';
+import { drained } from '../support/hooked.ts';
 import { medians, ms, report, timed, TOOLS } from './measure.ts';
 
 const MODULES = join(TOOLS, 'peers/node_modules');
 
-/** One do-nothing hook for each peer, installed as its own docs say. */
+/** One do-nothing hook on an event for each peer, installed as its own docs say. */
 const MANAGERS = {
   none: () => 'true',
-  husky: (repo) => repo.write({ '.husky/pre-commit': 'true\n' }) && `${MODULES}/.bin/husky`,
-  lefthook: (repo) =>
-    repo.write({ 'lefthook.yml': { 'pre-commit': { commands: { nothing: { run: 'true' } } } } }) &&
+  husky: (repo, event) => repo.write({ [`.husky/${event}`]: 'true\n' }) && `${MODULES}/.bin/husky`,
+  lefthook: (repo, event) =>
+    repo.write({ 'lefthook.yml': { [event]: { commands: { nothing: { run: 'true' } } } } }) &&
     `${MODULES}/.bin/lefthook install`,
-  prek: (repo) => {
+  prek: (repo, event) => {
     const hooks = [
       {
         id: 'nothing',
@@ -27,16 +28,16 @@ const MANAGERS = {
       },
     ];
     repo.write({ '.pre-commit-config.yaml': { repos: [{ repo: 'local', hooks }] } });
-    return `${MODULES}/.bin/prek install`;
+    return `${MODULES}/.bin/prek install --hook-type ${event}`;
   },
   tegate: () => 'tegate-hooks install',
 };
 
-function managed() {
+function managed(event) {
   execFileSync('sh', [join(import.meta.dirname, 'install.sh')], { stdio: ['ignore', 2, 2] });
   return Object.entries(MANAGERS).map(([name, configure]) => {
     const { repo, reviewers } = onFeature({ policy: QUICK_SUITE });
-    const command = configure(repo);
+    const command = configure(repo, event);
     repo.commit();
     timed(repo, ['sh', '-c', command]);
     return { name, repo, reviewers };
@@ -45,13 +46,13 @@ function managed() {
 
 /** Each commit finds no worker, so it pays for starting one; the next sample waits until that has gone. */
 export async function commit() {
-  const samplers = managed().map(({ name, repo }) => [
+  const samplers = managed('pre-commit').map(({ name, repo }) => [
     name,
     async (round) => {
       repo.write({ 'a.txt': `${round}` }).git('add', '.');
       await sleep(30);
       const elapsed = timed(repo, ['git', 'commit', '--quiet', '-m', 'Change']);
-      await workerDone(repo);
+      await drained(repo);
       await sleep(30);
       return elapsed;
     },
@@ -69,8 +70,9 @@ export async function commit() {
   );
 }
 
+/** A rebase runs no pre-commit hook, so here the peers have a post-commit hook, as the gate does. */
 export async function rebase() {
-  const projects = managed().filter(({ name }) => ['none', 'lefthook', 'tegate'].includes(name));
+  const projects = managed('post-commit');
   const queued = [];
   const samplers = projects.map(({ name, repo }) => [
     name,
@@ -83,7 +85,7 @@ export async function rebase() {
       const elapsed = performance.now() - started;
       if (code !== 0 || !fs.existsSync(join(repo.path, 'other'))) throw new Error(output);
       if (name === 'tegate') queued.push(output.match(/queued/g)?.length ?? 0);
-      await workerDone(repo);
+      await drained(repo);
       return elapsed;
     },
   ]);

@@ -1,12 +1,13 @@
 import { Sandbox } from '../support/sandbox.ts';
-import { gatedProject, workerDone } from './fixtures.ts';
+import { readyProject } from './fixtures.ts';
+import { drained } from '../support/hooked.ts';
 import { medians, ms, report, scaled, timed } from './measure.ts';
 
 const exitCode = (run) => ({ suites: { unit: { run, runner: 'exit-code' } } });
 
 export async function verdict() {
   for (const files of [0, scaled(20_000)]) {
-    const { repo, reviewers } = await gatedProject({
+    const { repo, reviewers } = await readyProject({
       commits: files && 10,
       files,
       policy: exitCode('sleep 5'),
@@ -16,7 +17,7 @@ export async function verdict() {
       gate: async (round) => {
         repo.write({ 'change.txt': `${round}` }).git('add', 'change.txt');
         const elapsed = timed(repo, ['sh', '-c', 'git commit -qm Change && tegate-hooks wait']);
-        await workerDone(repo);
+        await drained(repo);
         return elapsed;
       },
     });
@@ -31,7 +32,7 @@ export async function verdict() {
 
 export async function burst() {
   const notes = new Sandbox().folder('notes');
-  const { repo, reviewers } = await gatedProject({ policy: exitCode(`sleep 1; echo >> ${notes.path}/runs`) });
+  const { repo, reviewers } = await readyProject({ policy: exitCode(`sleep 1; echo >> ${notes.path}/runs`) });
   notes.write({ runs: '' });
   const before = reviewers.calls().length;
   timed(repo, [
