@@ -3,8 +3,9 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { onFeature } from '../support/project.ts';
+import { until } from '../support/sandbox.ts';
 import { importCommits, QUICK_SUITE } from './fixtures.ts';
-import { drained } from '../support/hooked.ts';
+import { drained, gatePath } from '../support/hooked.ts';
 import { medians, ms, report, timed, TOOLS } from './measure.ts';
 
 const MODULES = join(TOOLS, 'peers/node_modules');
@@ -53,7 +54,8 @@ export async function commit() {
       await sleep(30);
       const elapsed = timed(repo, ['git', 'commit', '--quiet', '-m', 'Change']);
       await drained(repo);
-      await sleep(30);
+      await until(() => !fs.existsSync(gatePath(repo, 'queue/worker.lock')));
+      await sleep(50);
       return elapsed;
     },
   ]);

@@ -61,7 +61,7 @@ export async function probes() {
     };
     const { folder, request } = await runCase({ run, files, path, env });
     const bareEnv = { ...env, CI: 'true', PATH: [...path, folder.sandbox.env.PATH].join(':') };
-    const times = await medians(3, {
+    const times = await medians(7, {
       bare: () => timed(folder, ['sh', '-c', `${run} > ../bare.log 2>&1`], { env: bareEnv }),
       observed: async () => {
         const started = performance.now();
