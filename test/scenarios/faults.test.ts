@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'chai';
 import fc from 'fast-check';
 import * as independentGit from 'isomorphic-git';
+import { queued } from '../support/hooked.ts';
 import { isRunning } from '../support/processes.ts';
 import { codesOf, onFeature, POLICY, testFile } from '../support/project.ts';
 import { Folder, Sandbox, until } from '../support/sandbox.ts';
@@ -27,14 +28,13 @@ function start(suite = {}) {
   reviewers.script('codex', { rejectIf: 'planted-flaw', sh: litter, delayMs: 200 });
   expect(repo.gate('install').code).to.equal(0);
   const inQueue = (name) => join(repo.path, '.git/tegate/queue', name);
-  const listed = (name) => (fs.existsSync(inQueue(name)) ? fs.readdirSync(inQueue(name)) : []);
   const settle = async () => {
     await until(() => !fs.existsSync(inQueue('worker.lock')), 'the lock to go');
     const started = fs.readFileSync(pids, 'utf8').trim().split('\n').map(Number);
     await until(() => !started.some(isRunning), 'the children to go');
     fs.writeFileSync(pids, '0\n');
     const scratch = fs.readdirSync(sandbox.env.TMPDIR).filter((name) => name.startsWith('tegate'));
-    expect([...listed('tickets'), ...listed('jobs'), ...scratch]).to.eql([]);
+    expect([...queued(repo, 'tickets'), ...queued(repo, 'jobs'), ...scratch]).to.eql([]);
   };
   const workerPid = () => Number(repo.sh(`cat ${inQueue('worker.pid')}`).stdout);
   return { repo, reviewers, settle, workerPid };

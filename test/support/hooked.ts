@@ -45,9 +45,12 @@ export const HOOKS_OFF = Object.fromEntries(
 
 export const gatePath = (repo: Folder, ...parts: string[]) => join(repo.path, '.git/tegate', ...parts);
 
+/** Leaves out the temporary files of atomic writes. */
 export function queued(repo: Folder, folder: 'tickets' | 'jobs') {
   const path = gatePath(repo, 'queue', folder);
-  return fs.existsSync(path) ? fs.readdirSync(path).filter((name) => /^[0-9a-f]{40}/.test(name)) : [];
+  return fs.existsSync(path)
+    ? fs.readdirSync(path).filter((name) => /^[0-9a-f]{40}(?!.*\.json\.\d+$)/.test(name))
+    : [];
 }
 
 /** Waits until the worker has nothing left to do. */
