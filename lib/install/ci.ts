@@ -32,7 +32,7 @@ export function installCi(repository: Repository): string[] {
       ? `Kept ${WORKFLOW}, which differs from the template; delete it and install again for a new one.`
       : `${WORKFLOW} verifies each pull request from its published records.`,
     `It runs the copy of the gate in ${ARCHIVE}. Commit both${isIgnored ? ` (git add --force ${ARCHIVE}, as it is ignored)` : ''}.`,
-    'Set "publish: true" in the policy, and once they have landed, make "tegate" a required check.',
+    'It needs "publish: true" in the policy. Once the files have landed, make "tegate" a required check.',
   ];
 }
 

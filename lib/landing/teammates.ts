@@ -32,8 +32,7 @@ export async function withTeammates(
   judgements: Judgement[],
   fetched: Map<string, string>,
 ): Promise<Judgement[]> {
-  const isOpen = ({ decision }: Judgement): boolean =>
-    decision.outcome !== 'allow' && !decision.reasons.some(isFinal);
+  const isOpen = ({ decision }: Judgement): boolean => decision.outcome !== 'allow';
   const idsOf = ({ landing }: Judgement): string[] => landing.range.map(({ id }) => id);
   const commits = unique(judgements.filter(isOpen).flatMap(idsOf));
   let noted: Set<string> | undefined;
@@ -91,16 +90,30 @@ async function filledIn(
     listIfPresent(join(recordsDir(repository, id), 'history')).some((name) => name.split('.')[1] === kind);
   const overrules = (record: EvidenceRecord): boolean =>
     record.kind === 'waiver' ? rejected.has(record.commit) : record.kind !== 'origin' && wasWithdrawn(record);
-  const own = { ...localEvidence(repository), overrules };
-  const informed = await judgePublished(context, local.landing, () => reading, own);
+  const judgeWithout = (isLeftOut: (record: EvidenceRecord) => boolean): Promise<Judgement> =>
+    judgePublished(context, local.landing, () => reading, {
+      ...localEvidence(repository),
+      overrules: (record) => overrules(record) || isLeftOut(record),
+    });
+  if (!local.decision.reasons.some(isFinal)) {
+    const informed = await judgeWithout(() => false);
+    if (informed.decision.outcome === 'allow' || informed.decision.outcome === 'no_answer') return informed;
+  }
 
-  // Someone else's failure or open omission must not keep this clone from finding out for itself.
-  const { outcome } = informed.decision;
-  if (outcome === 'allow' || outcome === 'no_answer') return informed;
-  return labelled(local, [ignoredLabel(commit, 'they do not make it ready'), ...ignoredLabels(reading)]);
+  // Someone else's failure must not keep this clone from finding out for itself, nor their waiver undo what it found.
+  // The builders and the links still count, or a review would cover them again, and perhaps by their own builder.
+  const isOutcome = (record: EvidenceRecord): boolean =>
+    record.kind === 'review'
+      ? record.verdict !== 'ACCEPT'
+      : record.kind !== 'origin' && record.commit === commit;
+  const hasOwnNote = reading.statements.some((statement) => statement.commit === commit);
+  return labelled(
+    await judgeWithout(isOutcome),
+    hasOwnNote ? [ignoredLabel(commit, 'they do not make it ready')] : [],
+  );
 }
 
-const labelled = ({ landing, decision }: Judgement, labels: string[]): Judgement => ({
-  landing,
+const labelled = ({ decision, ...rest }: Judgement, labels: string[]): Judgement => ({
+  ...rest,
   decision: { ...decision, labels: [...decision.labels, ...labels] },
 });

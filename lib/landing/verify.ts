@@ -47,7 +47,10 @@ function requireWholeRange(place: GitPlace, { landing, decision }: Judgement): v
   }
 }
 
-/** From here, evidence that was never made looks the same as evidence that was never published. */
+/**
+ * From here, evidence that was never made looks the same as evidence that was never published.
+ * A clone that has not fetched judges by an older base and policy, and would find nothing to do.
+ */
 function asSeenFromAfar({ commit, policy }: Landing, reason: Reason): Reason {
   const step = (verb: string): string => commandFor(verb, commit, policy.destination);
   const { blame, code, message, next } = reason;
@@ -58,7 +61,7 @@ function asSeenFromAfar({ commit, policy }: Landing, reason: Reason): Reason {
       code === 'tests_missing' ? message.replace(/ never started\.$/, ' has no published result.') : message,
     next:
       blame === 'no_answer'
-        ? `in a clone, ${step('run')} && ${step('publish')}`
-        : `${next}; then ${step('publish')}`,
+        ? `in a clone, git fetch && ${step('run')} && ${step('publish')}`
+        : `in a clone, git fetch; ${next}; then ${step('publish')}`,
   };
 }

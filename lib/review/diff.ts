@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
+import { stepFor } from '../decision/next-steps.ts';
 import { GitOutputTooLarge } from '../system/git.ts';
 import { emptyTree } from '../system/git-objects.ts';
-import { gateCommand, shortId } from '../model/wording.ts';
 import type { ReviewRequest } from './contract.ts';
 import { fetchMissingObjects, type Export } from './export.ts';
 import { NoAnswer } from './no-answer.ts';
@@ -22,11 +22,10 @@ const LOCKFILE =
 
 /** The whole change, file by file. */
 export async function readDiff(request: ReviewRequest, snapshot: Export): Promise<FileDiff[]> {
-  const { commit } = request.landing;
   const tooLarge = new NoAnswer(
     'review_too_large',
     `The diff is larger than the review limit of ${MAX_DIFF_CHARACTERS.toLocaleString('en')} characters, so no engine was asked.`,
-    `split it into smaller commits, or have a person run ${gateCommand('waive', shortId(commit), '--reason "…"')}`,
+    `split it into smaller commits and have each reviewed before the next, or have a person run ${stepFor(request.landing, 'waive', '--reason "<why>"')}`,
   );
   const patch = await readPatch(request, snapshot).catch((error: unknown) => {
     throw error instanceof GitOutputTooLarge ? tooLarge : error;

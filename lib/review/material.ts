@@ -1,8 +1,9 @@
 import { join, posix } from 'node:path';
+import { stepFor } from '../decision/next-steps.ts';
 import { readRejections } from '../evidence/read-records.ts';
 import type { Surface } from '../model/decision.ts';
 import type { ReviewRecord } from '../model/records.ts';
-import { gateCommand, shortId } from '../model/wording.ts';
+import { shortId } from '../model/wording.ts';
 import { decodeText } from '../system/decode.ts';
 import { readIfPresent } from '../system/files.ts';
 import { gitAsync } from '../system/git.ts';
@@ -46,7 +47,7 @@ async function readInstructions(request: ReviewRequest): Promise<string | null> 
   throw new NoAnswer(
     'review_instructions',
     `${path} (review.instructions) ${fault} in ${request.landing.policy.source}, so no engine was asked.`,
-    `mend the file or review.instructions; to land that, a person can run ${gateCommand('waive', '--reason "…"')}`,
+    `mend the file or review.instructions there; meanwhile a person can run ${stepFor(request.landing, 'waive', '--reason "<why>"')}`,
   );
 }
 

@@ -1,3 +1,5 @@
+import { stepFor } from '../decision/next-steps.ts';
+import { POLICY_FILE } from '../model/policy.ts';
 import { gateCommand } from '../model/wording.ts';
 import type { ReviewRequest } from './contract.ts';
 import { isUnusable, type EngineFailure } from './engines/faults.ts';
@@ -86,7 +88,7 @@ export class Panel {
     return new NoAnswer(
       `review_${failure.fault}`,
       `No verdict: ${causes.join('; ')}.`,
-      remedy && `${remedy}, then ${gateCommand('run')}`,
+      remedy && `${remedy}, then ${stepFor(this.request.landing, 'run')}`,
     );
   }
 
@@ -96,12 +98,19 @@ export class Panel {
     const message = only
       ? `No second engine: ${only} built this change, and no other engine of review.engines is on PATH.`
       : `No review engine is on PATH (looked for ${absent.join(', ')}).`;
-    const install =
-      absent.length > 0 ? `install ${absent.join(' or ')}` : 'add another engine to review.engines';
-    return new NoAnswer(
-      'review_no_engine',
-      message,
-      `${install}, or set review.mode to ${only ? 'same-engine or ' : ''}off in tegate.yaml; then ${gateCommand('run')}`,
-    );
+    const { landing } = this.request;
+    const { trustedCommit } = landing.policy;
+    const putInForce =
+      trustedCommit === null
+        ? `, then ${stepFor(landing, 'run')}`
+        : trustedCommit === landing.commit
+          ? ' and commit it'
+          : `, commit it and have a person run ${gateCommand('approve', '--reason "<why>"')} && ${gateCommand('run')}`;
+    const edit = `set review.mode to ${only ? 'same-engine or ' : ''}off in ${POLICY_FILE}${putInForce}`;
+    const next =
+      absent.length > 0
+        ? `install ${absent.join(' or ')}, then ${stepFor(landing, 'run')}; or ${edit}`
+        : `add another engine to review.engines or ${edit}`;
+    return new NoAnswer('review_no_engine', message, next);
   }
 }

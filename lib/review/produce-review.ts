@@ -1,7 +1,7 @@
+import { stepFor } from '../decision/next-steps.ts';
 import { commitFiles } from '../evidence/read-records.ts';
 import { withdraw, writeRecord } from '../evidence/write-records.ts';
 import type { ReviewRecord } from '../model/records.ts';
-import { gateCommand, shortId } from '../model/wording.ts';
 import { GateError, messageOf } from '../system/errors.ts';
 import type { Material } from './brief.ts';
 import type { ReviewRequest } from './contract.ts';
@@ -114,12 +114,7 @@ const earlierAccepts = ({ landing, need }: ReviewRequest): ReviewRecord[] =>
 
 function throwIfPaused({ repository, policy, branch, landing }: ReviewRequest): void {
   const reason = pauseReason(repository, policy, branch);
-  if (reason)
-    throw new NoAnswer(
-      'review_paused',
-      reason,
-      `ask a person to run ${gateCommand('run', shortId(landing.commit))}`,
-    );
+  if (reason) throw new NoAnswer('review_paused', reason, `ask a person to run ${stepFor(landing, 'run')}`);
 }
 
 function recordOf(

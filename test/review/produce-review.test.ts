@@ -54,9 +54,16 @@ describe('produceReview', () => {
     const { review, reviewers } = changed({ engines: ['claude'] });
     const { reviewFailure } = await review();
     expect(reviewFailure.code).to.equal('review_no_engine');
-    expect(reviewFailure.next).to.match(/install codex or gemini.*same-engine or off/);
+    expect(reviewFailure.next).to.match(/install codex or gemini.*same-engine or off.*commit it.* approve /);
     reviewers.remove('claude');
     expect((await review()).reviewFailure.message).to.include('No review engine');
+  });
+
+  it('names the commit in its next step, since HEAD is another during a merge', async () => {
+    const { review, reviewers } = changed();
+    reviewers.script('codex', 'login');
+    const { commit, next } = (await review()).reviewFailure;
+    expect(next).to.equal(`codex login, then npx tegate-hooks run ${commit.slice(0, 10)}`);
   });
 
   it("names each engine's cause, and clears the failure once there is a verdict", async () => {

@@ -172,6 +172,17 @@ describe('a teammate’s published evidence', () => {
       .and.include('came from elsewhere');
   });
 
+  it('still names the builders and covers its commits while a follow-up is blocked', () => {
+    const { mate, commit } = shared();
+    mate.git('checkout', '--quiet', 'feature');
+    mate.commit({ b: 'b' });
+    giveEvidence(mate, { receipt: WITH_SKIP, review: false });
+    const { reasons, labels } = mate.gateJson('check').json;
+    expect(reasons.map(({ code }) => code)).to.eql(['omissions_open', 'review_missing']);
+    expect(reasons[1].message).to.include(`1 commit since ${commit.slice(0, 10)}`);
+    expect(labels.join()).not.to.include('ignored');
+  });
+
   it('yields to a local failure, rejection, damaged record or withdrawal, even with a waiver', () => {
     const { server, mate, commit } = shared();
     mate.git('checkout', '--quiet', 'feature');

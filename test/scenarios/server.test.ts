@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { expect } from 'chai';
+import { QUICK_POLICY } from '../support/gated.ts';
 import { POLICY, testFile } from '../support/project.ts';
 import { installReviewers } from '../support/reviewers.ts';
 import { giveEvidence, noteOf, NOTES, setNote, team } from '../support/team.ts';
@@ -40,6 +41,22 @@ describe('install --server', () => {
       earlier,
       false,
     ]);
+  });
+
+  it('names a step that works in a clone that has not fetched its newer policy', () => {
+    const policy = { ...QUICK_POLICY, push_wait: '60s' };
+    const { repo, server, clone } = team({ policy });
+    const suites = { ...policy.suites, lint: { run: 'true', runner: 'exit-code' } };
+    const mate = clone('mate');
+    mate.commit({ 'tegate.yaml': { ...POLICY, ...policy, publish: true, suites } });
+    push(mate, 'main');
+    install(server);
+    repo.gate('install');
+    repo.commit({ a: 'a' });
+    const { stderr } = repo.run(['git', 'push', 'origin', 'feature']);
+    const [, step] = /remote: Next: in a clone, (.*npx .*)/.exec(stderr);
+    expect(repo.sh(step.replaceAll('npx ', '')).code).to.equal(0);
+    expect(push(repo, 'feature').code).to.equal(0);
   });
 
   it('agrees with the clone on real runs, a saved approval and a waiver', () => {

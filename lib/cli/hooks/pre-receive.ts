@@ -13,8 +13,11 @@ const LINE = /^(?<old>[0-9a-f]+) (?<id>[0-9a-f]+) (?<ref>[^ ]+)$/;
 /** Judges a push on the server. Git takes all of its refs or none. */
 export async function preReceive(): Promise<ExitCode> {
   const repository = openRepository();
-  const { judgements, notices } = await judgeReceive(repository, parseUpdates(readFileSync(0, 'utf8'), LINE));
-  // The reader is in a clone, where the server's own copy of the command is of no use.
+  const updates = parseUpdates(readFileSync(0, 'utf8'), LINE);
+  // The reader is in a clone, where the server's copies of the command, on its PATH or in its runtime, are of no use.
+  const { judgements, notices } = await judgeReceive(repository, updates).finally(
+    () => (process.env.PATH = ''),
+  );
   const afar = { ...repository, gateDir: devNull };
   stderr.print(
     ...notices.map((notice) => `tegate: ${printable(notice)}`),
