@@ -21,7 +21,7 @@ export function coverageOf(landing: Landing, rules: Pick<ReviewPolicy, 'mode' | 
     [baseId, landing.base?.tree ?? null],
     ...range.map(({ id, tree }) => [id, tree] as const),
   ]);
-  const treesOfBases = new Set(trees.values());
+  const treesOfBases = new Set([...trees.values(), ...(landing.squashedBases ?? [])]);
   const links = new Map<string, Link>();
   const isCovered = (id: string | null): boolean => id === baseId || (id !== null && links.has(id));
   const rejectionOf = ({ rejections }: RangeCommit): ReviewRecord | undefined =>

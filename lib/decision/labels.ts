@@ -3,7 +3,7 @@ import type { Landing } from '../model/landing.ts';
 import { POLICY_FILE, type Policy } from '../model/policy.ts';
 import type { Receipt } from '../model/records.ts';
 import { shortId } from '../model/wording.ts';
-import { stepFor } from './next-steps.ts';
+import { approveStep } from './next-steps.ts';
 
 /** Everything that makes a decision weaker or other than the default, so that none of it is silent. */
 export function labelsOf(landing: Landing, policy: Policy, decision: Omit<Decision, 'labels'>): string[] {
@@ -17,8 +17,14 @@ export function labelsOf(landing: Landing, policy: Policy, decision: Omit<Decisi
     edit &&
       !edit.approval &&
       decision.outcome !== 'allow' &&
-      `this commit's edit of ${POLICY_FILE} is not yet in force; the one on ${source} holds until the edit lands or a person runs ${stepFor(landing, 'approve', '--reason "<why>"')}`,
+      `this commit's edit of ${POLICY_FILE} is not yet in force; the one on ${source} holds until the edit lands or a person runs ${approveStep(landing)}`,
     ...decision.receipts.flatMap(receiptLabels),
+    ...decision.omissions.map(
+      ({ kind, suite, approvedBy }) =>
+        kind === 'required_suite_not_started' &&
+        approvedBy &&
+        `${suite}: never started, allowed by ${approvedBy}`,
+    ),
     ...(decision.chain ?? []).filter(({ kind }) => kind !== 'review').map(describeLink),
   ];
   return labels.filter((label) => typeof label === 'string');

@@ -83,7 +83,7 @@ const otherSuites =
   ({ passedIn }) =>
     receipts.some(({ suite }) => suite === passedIn) ? () => `run by suite ${passedIn}` : undefined;
 
-function policyEntry(entry: AllowedOmission): ApproverSource {
+export function policyEntry(entry: AllowedOmission): ApproverSource {
   const matchesFile = entry.file ? globMatcher([entry.file]) : undefined;
   const matchesTest = entry.test ? testMatcher(entry.test) : undefined;
   const matchesFilter = entry.filter ? wildcardMatcher(entry.filter) : undefined;

@@ -48,6 +48,8 @@ export function faultsOf(receipt: Receipt): Problem[] {
   }
   if (problems.length > 0) return problems;
   if (exitCode !== 0) return bad('tests_failed', `the command exited with code ${exitCode}.`);
+  if (counts.selected === 0 && counts.deselected)
+    return bad('zero_tests', `no test ran: ${counts.deselected} discovered, and none selected.`);
   const hidesOmissions = Boolean(counts.skipped || counts.deselected) && omissions.length === 0;
   return selectionReconciles(receipt) && executionReconciles(receipt) && !hidesOmissions
     ? []

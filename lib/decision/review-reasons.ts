@@ -3,7 +3,7 @@ import type { Landing, RangeCommit } from '../model/landing.ts';
 import type { Finding, ReviewRecord } from '../model/records.ts';
 import { firstFew, plural, shortId } from '../model/wording.ts';
 import type { Coverage } from './coverage.ts';
-import { missingEvidence, stepFor } from './next-steps.ts';
+import { missingEvidence, remedyFor, stepFor } from './next-steps.ts';
 import { fixStep } from './test-reasons.ts';
 
 /** Why an uncovered commit is not covered. */
@@ -26,7 +26,7 @@ export function reviewReason(
   }
   if (reviewFailure && !landing.inProgress.review) {
     const { code, message, next = stepFor(landing, 'run') } = reviewFailure;
-    return { ...common, code, message, next };
+    return { ...common, code, message, next: remedyFor(landing, code) ?? next };
   }
   const scope = `No ACCEPT covers ${plural(gap.commits.length, 'commit')}${gap.base ? ` since ${shortId(gap.base.id)}` : ''}`;
   const unfit = reviews.findLast(({ verdict }) => verdict === 'ACCEPT');

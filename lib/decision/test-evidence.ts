@@ -2,7 +2,7 @@ import type { Needs, Omission, Surface } from '../model/decision.ts';
 import type { Landing, RangeCommit } from '../model/landing.ts';
 import type { Policy } from '../model/policy.ts';
 import type { ApprovalRecord, CaseState, Receipt } from '../model/records.ts';
-import { settleOmissions, type SuiteOmissions } from './omissions.ts';
+import { policyEntry, settleOmissions, type SuiteOmissions } from './omissions.ts';
 import { currentReceipt, isPass, outcomeOf } from './receipts.ts';
 
 export interface TestEvidence {
@@ -22,10 +22,11 @@ export function weighTests(
   surface: Surface,
 ): TestEvidence {
   const required = policy.suites.filter(({ name }) => surface.requiredSuites.includes(name));
-  const runs = required.map((suite) => ({
-    name: suite.name,
-    receipt: currentReceipt(head.evidence.tests, suite, head.tree),
-  }));
+  const attempts = required.map((suite) => {
+    const receipt = currentReceipt(head.evidence.tests, suite, head.tree);
+    return { name: suite.name, receipt, excusedBy: receipt ? excuseForNotStarting(receipt, policy) : null };
+  });
+  const runs = attempts.filter(({ excusedBy }) => !excusedBy);
   const receipts = runs.flatMap(({ receipt }) => receipt ?? []);
   const passes = receipts.filter(isPass);
   const hasFailed = receipts.some((receipt) => outcomeOf(receipt) === 'bad');
@@ -49,16 +50,15 @@ export function weighTests(
     receipts: passes,
     requiredCases: surface.requiredCases,
   });
-  // Listed, but no one can approve them: only a waiver does without a required suite.
-  const notStarted = runs
+  const notStarted = attempts
     .filter(({ receipt }) => !receipt || (!isPass(receipt) && !hasStarted(receipt)))
-    .map(({ name, receipt }): Omission => ({
+    .map(({ name, receipt, excusedBy }): Omission => ({
       kind: 'required_suite_not_started',
       suite: name,
       file: null,
       tests: [],
       reason: receipt?.problems[0]?.code ?? 'no_receipt',
-      approvedBy: null,
+      approvedBy: excusedBy,
     }));
 
   return {
@@ -72,6 +72,23 @@ export function weighTests(
     },
     hasFailed,
   };
+}
+
+/**
+ * Only an entry that names this kind does without a required suite, and only once its command was tried and started
+ * no runner. A person's approval cannot, as it would hold for every later commit.
+ */
+function excuseForNotStarting(
+  { suite, problems, runners }: Receipt,
+  { allowedOmissions }: Policy,
+): string | null {
+  const [{ code = '' } = {}] = problems;
+  if (runners.length > 0 || !['no_events', 'command_not_found'].includes(code)) return null;
+  const kind = 'required_suite_not_started';
+  const approvers = allowedOmissions
+    .filter((entry) => entry.kind === kind)
+    .map((entry) => policyEntry(entry)({ kind, suite, file: null, tests: [], reason: code })?.(null));
+  return approvers.find(Boolean) ?? null;
 }
 
 const hasStarted = ({ evidence, exitCode, runners, counts }: Receipt): boolean =>

@@ -3,7 +3,7 @@ import type { Omission, Reason } from '../model/decision.ts';
 import type { Landing, RangeCommit } from '../model/landing.ts';
 import type { Receipt } from '../model/records.ts';
 import { firstFew, plural } from '../model/wording.ts';
-import { missingEvidence, stepFor } from './next-steps.ts';
+import { approveStep, missingEvidence, remedyFor, stepFor } from './next-steps.ts';
 import { countOmitted } from './omissions.ts';
 import { faultsOf } from './receipts.ts';
 import type { TestEvidence } from './test-evidence.ts';
@@ -67,12 +67,10 @@ function faultReasons(landing: Landing, receipt: Receipt): Reason[] {
       message: `${receipt.suite}: ${headline}`,
       details: [...output, ...(index === 0 ? firstFew(failures, DETAIL_LINES) : [])],
       log: receipt.logDigest ? receipt.suite : undefined,
-      next: outcome === 'bad' ? fixStep(landing) : stepFor(landing, 'run'),
+      next: outcome === 'bad' ? fixStep(landing) : (remedyFor(landing, code) ?? stepFor(landing, 'run')),
     };
   });
 }
-
-const approveStep = (landing: Landing): string => stepFor(landing, 'approve', '--reason "<why>"');
 
 function caseReason(landing: Landing, { tests, reason }: Omission, maybeElsewhere: boolean): Reason {
   return {

@@ -2,14 +2,17 @@ import { decide } from '../decision/decide.ts';
 import type { Statement } from '../evidence/statements.ts';
 import type { Decision } from '../model/decision.ts';
 import type { Landing } from '../model/landing.ts';
+import { digestOfParsed, POLICY_FILE } from '../model/policy.ts';
 import type { Repository } from '../system/repository.ts';
 import { loadLandings, localEvidence, type LandingContext, type LandingRequest } from './load.ts';
-import { PolicyFiles } from './policy-files.ts';
+import { PolicyFiles, WORKING_FILE } from './policy-files.ts';
 import { trustOfClone } from './trust.ts';
 
 /** Git leaves the configured refspecs out when it is given a branch. */
 const FETCH_HINT =
   'its author may have published records, which come with a `git fetch` that names no branch';
+
+const UNCOMMITTED_HINT = `the working ${POLICY_FILE} has an edit that is not yet in force, as it is not committed`;
 
 export interface Judgement {
   landing: Landing;
@@ -55,12 +58,26 @@ export async function judgeAll(
   return all.map((judgement: Judgement, index) => {
     const { landing, decision } = judgement;
     const foreign = ranges[index]?.map(({ id }) => id).filter((id) => foreignCommits.has(id)) ?? [];
-    if (foreign.length === 0) return judgement;
-    const informed = { ...landing, foreign };
-    const mayBeUnfetched = landing.policy.policy?.publish && !judgement.published;
-    const labels = [...decision.labels, ...(mayBeUnfetched ? [FETCH_HINT] : [])];
+    const hasUncommittedEdit = decision.outcome !== 'allow' && isUncommittedEdit(files, landing);
+    if (foreign.length === 0 && !hasUncommittedEdit) return judgement;
+    const informed = { ...landing, foreign, hasUncommittedEdit };
+    const mayBeUnfetched = foreign.length > 0 && landing.policy.policy?.publish && !judgement.published;
+    const labels = [
+      ...decision.labels,
+      ...(mayBeUnfetched ? [FETCH_HINT] : []),
+      ...(hasUncommittedEdit ? [UNCOMMITTED_HINT] : []),
+    ];
     return { ...judgement, landing: informed, decision: { ...decide(informed), labels } };
   });
+}
+
+function isUncommittedEdit(files: PolicyFiles, { policy }: Landing): boolean {
+  const working = files.first([WORKING_FILE])?.parsed;
+  if (!working) return false;
+  const digest = digestOfParsed(working);
+  if (digest === (policy.policy?.digest ?? policy.trustedDigest)) return false;
+  const committed = files.at('HEAD');
+  return !committed || digestOfParsed(committed) !== digest;
 }
 
 export async function judge(

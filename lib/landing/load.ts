@@ -3,6 +3,7 @@ import { buildersInCommit } from '../model/builders.ts';
 import { memoize, unique } from '../model/collections.ts';
 import type { Landing, RangeCommit } from '../model/landing.ts';
 import type { ApprovalRecord, CommitEvidence } from '../model/records.ts';
+import { gitResult } from '../system/git.ts';
 import type { Repository } from '../system/repository.ts';
 import type { PolicyFiles } from './policy-files.ts';
 import { policyInForce } from './policy-in-force.ts';
@@ -54,12 +55,14 @@ export async function loadLandings(context: LandingContext, requests: LandingReq
     const { approvals } = source;
     const places = trust.policyPlaces(commit, into);
     const policy = policyInForce(files, { commit, base: base?.id ?? null, places, approvals });
+    const range = commits.map((each) => withEvidence(each, source, policy.policy?.builder));
     return {
       commit,
       into,
       free: isExempt(request) ? 'exempt' : commits.length === 0 ? 'trusted' : null,
       base,
-      range: commits.map((each) => withEvidence(each, source, policy.policy?.builder)),
+      range,
+      squashedBases: squashedBases(repository, range, base),
       policy,
       change: { paths: [], dependents: [] },
       approvals,
@@ -77,6 +80,20 @@ export async function loadLandings(context: LandingContext, requests: LandingReq
     needPaths.forEach((landing, index) => (landing.change = changes[index] ?? landing.change));
   }
   return landings;
+}
+
+/** A squash lands the very change that was rejected, although the rejection's base is gone from its history. */
+function squashedBases(repository: Repository, range: RangeCommit[], trusted: Landing['base']): string[] {
+  const trees = new Set([trusted?.tree, ...range.map(({ tree }) => tree)]);
+  const isAboveTrusted = (id: string): boolean =>
+    !trusted ||
+    gitResult(repository, ['merge-base', '--is-ancestor', trusted.id, id], { allowExit: [1, 128] })
+      .exitCode === 0;
+  return range
+    .flatMap(({ rejections }) => rejections)
+    .flatMap(({ base, baseTree }) =>
+      base && baseTree && !trees.has(baseTree) && isAboveTrusted(base) ? baseTree : [],
+    );
 }
 
 function withEvidence(commit: GraphCommit, source: EvidenceSource, defaultBuilder?: string): RangeCommit {

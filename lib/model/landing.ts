@@ -15,10 +15,14 @@ export interface Landing {
   policy: PolicyInForce;
   change: Change;
   approvals: ApprovalRecord[];
+  /** The trees of review bases that lay above the trusted base until a squash took them out of the range. */
+  squashedBases?: string[];
   /** The base's own run, which settles what is inherited. */
   baseTests?: TestsRecord;
   /** Commits of the range whose code may run only once someone names it in `run`. */
   foreign: string[];
+  /** The working file holds an edit of the policy that is neither committed nor in force. Known only for refusals. */
+  hasUncommittedEdit?: boolean;
   /** Which evidence is queued or being made. */
   inProgress: { tests: boolean; review: boolean };
 }
@@ -41,7 +45,7 @@ export interface PolicyInForce {
   error: string | null;
   /** Where it was read, for people: `origin/main`, `this commit`, `the working file`. */
   source: string;
-  /** Set when it is a protected destination's own, so that commands need `--into` to see the same one. */
+  /** Set when commands need `--into` to see the same one, as for a protected destination's own. */
   destination: string | null;
   /** The commit that it and CODEOWNERS come from; null for the working tree. */
   trustedCommit: string | null;

@@ -55,10 +55,12 @@ export async function* runAtCommit(run: CommitRun): AsyncGenerator<SuiteResult> 
     const problems = changed.length > 0 ? [...receipt.problems, voidRun(changed)] : receipt.problems;
     if (changed.length > 0) checkout = undefined;
     const fingerprint = { tree, lockfiles, tools, suiteDefinition: suite.definition };
+    // A lint or coverage check that fails after the tests leaves a good baseline for the change that mends it.
+    const listsItsTests = problems.every(({ code }) => code === 'command_failed' && receipt.counts.completed);
     yield {
       suite,
       receipt: { ...receipt, problems, fingerprint },
-      inventory: problems.length === 0 ? inventory : null,
+      inventory: listsItsTests ? inventory : null,
     };
   }
 }

@@ -2,6 +2,7 @@ import type { Suite } from '../model/policy.ts';
 import type { Problem } from '../model/records.ts';
 import { firstFew, plural } from '../model/wording.ts';
 import { describeEnd, type ProcessEnd } from '../system/process.ts';
+import { runners } from './probes/runners.ts';
 import type { Incident, SeenTest, Tally, Unit } from './tally.ts';
 
 const INCIDENT_LIMIT = 10;
@@ -30,7 +31,7 @@ export function problemsOf(run: FinishedRun): Problem[] {
   if (end.how !== 'exited' || end.exitCode !== 0) return [exitProblem(run), ...problems];
   return unreadable || run.suite.runner === 'exit-code'
     ? problems
-    : withOutput(emptyRunProblems(tally), run.lastOutput);
+    : withOutput(emptyRunProblems(run), run.lastOutput);
 }
 
 export function workerCrashesOf(tally: Tally): number {
@@ -79,11 +80,11 @@ function incidentProblems({ incidents }: Tally): Problem[] {
 function unfinishedProblems(tally: Tally): Problem[] {
   const open = openUnits(tally);
   if (open.length > 0) {
-    const runners = [...new Set(open.map(({ runner }) => runner || 'The runner'))].join(' and ');
+    const names = [...new Set(open.map(({ runner }) => runner || 'The runner'))].join(' and ');
     const files = [...new Set(open.flatMap(({ lastFile }) => lastFile ?? []))];
     const place = whileRunning(open) || (files.length > 0 ? `, last seen in ${listed(files)}` : '');
     const cause = 'Something exited or killed its process, or waited on a promise that never settles.';
-    return [bad('ended_early', `${runners} stopped before the end of its run${place}. ${cause}`)];
+    return [bad('ended_early', `${names} stopped before the end of its run${place}. ${cause}`)];
   }
   const unfinished = [...tally.tests()].filter(isUnfinished);
   if (unfinished.length === 0) return [];
@@ -98,8 +99,8 @@ function exitProblem({ suite, end, lastOutput }: FinishedRun): Problem {
   return bad('command_failed', `The command ${describeEnd(end)}${although}.${quoted(lastOutput)}`);
 }
 
-function emptyRunProblems(tally: Tally): Problem[] {
-  if (tally.units.size === 0) {
+function emptyRunProblems({ tally, lastOutput }: FinishedRun): Problem[] {
+  if (tally.units.size === 0 && !runners.some(({ emptyRun }) => emptyRun?.test(lastOutput))) {
     const message =
       'The command succeeded, but no test runner reported anything. If it should have started one, check that it does. ' +
       "For a runner that has no probe, set the suite's runner to junit (with report) or tap; for a lint or type check, to exit-code.";

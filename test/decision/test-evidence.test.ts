@@ -37,6 +37,12 @@ const [OPEN, CASE, UNEVEN] = ['omissions_open', 'required_case_missing', 'not_re
   code,
 ]);
 const NO_COUNTS = { discovered: 0, selected: 0, started: 0, completed: 0, passed: 0 };
+const NOT_STARTED = { kind: 'required_suite_not_started', suite: 'unit' };
+const unstarted = (code) => ({
+  runners: [],
+  counts: NO_COUNTS,
+  problems: [{ code, outcome: 'no_answer', message: 'm' }],
+});
 
 describe('test evidence', () => {
   for (const [title, receipt, facts, expected] of [
@@ -44,6 +50,31 @@ describe('test evidence', () => {
     ['a test that never completed', { counts: { completed: 1, passed: 1 } }, {}, UNEVEN],
     ['other tests than were selected', { executionDigest: 'other' }, {}, UNEVEN],
     ['zero tests', { counts: NO_COUNTS }, {}, UNEVEN],
+    [
+      'every test filtered out',
+      { counts: { ...NO_COUNTS, discovered: 2, deselected: 2 } },
+      {},
+      ['zero_tests'],
+    ],
+    ['a missing program that the policy allows', unstarted('command_not_found'), allowing(NOT_STARTED), []],
+    [
+      'a missing program and a broad entry',
+      unstarted('command_not_found'),
+      allowing({ suite: 'unit' }),
+      ['command_not_found'],
+    ],
+    [
+      'a missing program and an entry that does not match',
+      unstarted('no_events'),
+      allowing({ ...NOT_STARTED, file: 'x' }),
+      ['no_events'],
+    ],
+    [
+      'a failed setup, whatever the policy allows',
+      unstarted('setup_failed'),
+      allowing(NOT_STARTED),
+      ['setup_failed'],
+    ],
     ['a crash', { workerCrashes: 1 }, {}, UNEVEN],
     ['a skip that is not listed', { counts: { passed: 1, skipped: 1 } }, {}, UNEVEN],
     [

@@ -91,7 +91,10 @@ describe('check, run, wait and show', () => {
     expect(repo.gateAsPerson(args, { env: { CLAUDECODE: '1' } }).code).to.equal(2);
     expect(repo.gateAsPerson(args, { answer: '\n' }).code).to.equal(1);
     expect(repo.gate('check').code).to.equal(3);
+    expect(repo.gateJson('show').json.reasons[0].next).to.match(/^tegate-hooks run/);
+    repo.gate('run', '--only', 'tests');
     expect(repo.gateAsPerson(args).code).to.equal(0);
+    expect(repo.gate('run', '--again').stdout).to.include('passed 2 of 2');
     expect(repo.gate('check').stdout).to.include('waived by Test: hot fix');
     repo.commit({ 'a.txt': 'b' });
     expect(repo.gate('check').code).to.equal(3);
@@ -109,6 +112,7 @@ describe('check, run, wait and show', () => {
       [repo, ['check', '--', '--all'], '"--all" is not a commit'],
       [repo, ['chekc'], 'Did you mean check?'],
       [repo, ['wait', '--timeout', 'soon'], 'not a duration'],
+      [repo, ['show', '--log', '--json'], '--log does not go with --json'],
       [repo, ['waive'], '--reason'],
       [repo, ['run'], 'line 1: unknown key "suits". Did you mean "suites"?'],
       [outside, ['check'], 'No usable git repository'],

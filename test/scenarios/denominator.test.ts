@@ -108,6 +108,13 @@ describe('omissions', () => {
     expect([repo.gate('run').code, runs().slice(3)]).to.eql([0, [head, base]]);
   });
 
+  it('inherit from a base whose command fails only after its tests', () => {
+    const policy = { suites: { unit: { run: 'node --test && test ! -e lint' } } };
+    const { repo } = start({ policy, files: { 'test/b.test.js': SKIP, lint: '' } });
+    repo.commit({ lint: null });
+    expect(repo.gate('run').code).to.equal(0);
+  });
+
   it('label a base that cannot run', () => {
     const { repo } = start({ files: { 'test/a.test.js': 'syntax error' } });
     repo.commit({ 'test/a.test.js': testFile('one') });

@@ -3,6 +3,7 @@ import { codesOf, land, onFeature, POLICY } from '../support/project.ts';
 
 const QUICK = { suites: { unit: { run: 'test ! -e broken', runner: 'exit-code' } } };
 const LAX = { ...POLICY, suites: { unit: { run: 'true', runner: 'exit-code' } }, review: { mode: 'off' } };
+const FAILING = { suites: { unit: { run: 'false', runner: 'exit-code' } } };
 const start = (policy = {}, options = {}) => onFeature({ policy: { ...QUICK, ...policy }, ...options });
 const baseOf = (repo, ...args) => repo.gateJson('show', ...args).json.expected_test_surface.base_commit;
 
@@ -74,6 +75,22 @@ describe('coverage', () => {
     expect(repo.gate('check').code).to.equal(3);
   });
 
+  it('keeps a rejection through a squash, but not once part of the change has landed', () => {
+    const { repo, reviewers } = start();
+    reviewers.script('codex', 'accept', 'reject');
+    for (const name of ['a', 'b']) {
+      repo.commit({ [name]: name });
+      repo.gate('run');
+    }
+    repo.git('reset', '--quiet', '--soft', 'main');
+    repo.commit({}, { message: 'Squashed' });
+    expect(codesOf(repo.gateJson('check'))).to.include('review_rejected');
+    repo.git('reset', '--quiet', '--hard', 'main');
+    land(repo, repo.commit({ b: 'b' }));
+    repo.commit({ a: 'a' });
+    expect(codesOf(repo.gateJson('check'))).to.not.include('review_rejected');
+  });
+
   it('gives a merge with the tree of its covered parent a free review, but no free test', () => {
     const { repo, reviewers } = start();
     repo.commit({ a: 'a' });
@@ -130,6 +147,51 @@ describe('the policy in force', () => {
     expect(repo.gate(...next.split(' ').slice(2)).stdout)
       .to.include('is ready')
       .and.include('extra exited 0');
+  });
+
+  it("is a release branch's own for its tip, unless another destination is named", () => {
+    const { repo } = start({ protected: ['main', 'release'] });
+    land(repo, repo.commit({ 'tegate.yaml': { ...POLICY, ...FAILING, protected: ['main', 'release'] } }));
+    repo.git('update-ref', 'refs/remotes/origin/release', 'main');
+    repo.git('checkout', '--quiet', '-b', 'release', 'main');
+    repo.commit({ a: 'a' });
+    expect(repo.gate('run').code).to.equal(0);
+    const [{ next }] = repo.gateJson('check', '--into', 'other').json.reasons;
+    expect(repo.gate(...next.split(' ').slice(-4)).code, next).to.equal(1);
+  });
+
+  it("is upstream's where a fork lags behind", () => {
+    const { repo } = start();
+    repo.git(
+      'update-ref',
+      'refs/remotes/upstream/main',
+      repo.commit({ 'tegate.yaml': { ...POLICY, ...FAILING } }),
+    );
+    repo.commit({ a: 'a' });
+    expect(repo.gate('run').code).to.equal(1);
+  });
+
+  it('follows a renamed default branch', () => {
+    const { repo } = start();
+    repo.gate('install');
+    repo.git('update-ref', 'refs/remotes/origin/trunk', 'main');
+    repo.git('update-ref', '-d', 'refs/remotes/origin/main');
+    repo.git('branch', '--move', 'main', 'trunk');
+    repo.commit({ broken: '', 'tegate.yaml': LAX });
+    expect(repo.gate('run').code).to.equal(1);
+  });
+
+  it('is mended by following the next steps from a suite that can never answer', () => {
+    const { repo } = start({ suites: { unit: { run: 'true' } } });
+    const nextStep = () => repo.gateJson('run').json.reasons[0].next;
+    repo.commit({ a: 'a' });
+    expect(nextStep()).to.include('change the suite');
+    repo.write({ 'tegate.yaml': { ...POLICY, ...QUICK } });
+    expect(repo.gate('check').stdout).to.include('not committed');
+    expect(repo.sh(`cd test && ${nextStep()}`).code).to.equal(0);
+    expect(nextStep()).to.include('approve');
+    repo.gateAsPerson(['approve', '--reason', 'why']);
+    expect(repo.gate('run').code).to.equal(0);
   });
 
   it('takes a new reviewer from the commit that a person approved, and not from later ones', () => {

@@ -44,6 +44,7 @@ describe('runSuite', () => {
           problems: ['command_failed'],
           message: /code 3.*\nbad style/,
         },
+        'node:test with no files': { run: 'node --test', problems: ['zero_tests'] },
         'no runner': { run: 'true', problems: ['no_events'], message: /junit.*tap.*exit-code/ },
         'a missing program': {
           run: 'no-such-runner',

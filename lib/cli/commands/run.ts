@@ -24,7 +24,8 @@ export async function run(revision: string, options: RunOptions): Promise<ExitCo
   const { repository, commit, judge } = openSubject(revision, options);
   const { only } = options;
   let first = await judge();
-  if (options.again) {
+  // Nothing is made for a waived commit, so what it has is kept.
+  if (options.again && !first.decision.waiver) {
     // A result that is still on its way would otherwise outlive the withdrawal.
     await followQueue(repository, {
       commits: [commit],

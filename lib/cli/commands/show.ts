@@ -6,11 +6,13 @@ import { packetOf } from '../../decision/packet.ts';
 import { logFile } from '../../evidence/layout.ts';
 import type { Judgement } from '../../landing/judge.ts';
 import { withPastEvidence } from '../../landing/past-landing.ts';
-import { shortId } from '../../model/wording.ts';
+import type { Packet } from '../../model/packet.ts';
+import { gateCommand, shortId } from '../../model/wording.ts';
 import { GateError } from '../../system/errors.ts';
 import type { Repository } from '../../system/repository.ts';
 import { printable, printableLines } from '../../system/text.ts';
 import { EXIT, type ExitCode } from '../exit-codes.ts';
+import { pasteable } from '../invocation.ts';
 import { packetText } from '../render/packet-text.ts';
 import { openSubject, type SubjectOptions } from '../subject.ts';
 import { printJson, stdout } from '../terminal.ts';
@@ -21,15 +23,22 @@ interface ShowOptions extends SubjectOptions {
 }
 
 export async function show(revision: string, options: ShowOptions): Promise<ExitCode> {
+  if (options.log && options.json)
+    throw new GateError(
+      'usage',
+      'Logs are plain text, so --log does not go with --json.',
+      gateCommand('show --log'),
+    );
   const { repository, judge } = openSubject(revision, options);
   const judgement = await withPastEvidence(repository, await judge({ withPaths: true }));
   const { landing, decision } = judgement;
   const format = options.json ? 'json' : options.format;
+  const reasons = decision.reasons.map((reason) => ({ ...reason, next: pasteable(reason.next, repository) }));
+  const packet = (): Packet => packetOf(landing, { ...decision, reasons });
   if (options.log) await printLogs(repository, judgement);
   else if (format === 'text') stdout.print(...packetText(repository, judgement, stdout.colors));
-  else if (format === 'json') printJson(packetOf(landing, decision));
-  else if (format === 'yaml')
-    stdout.print((await import('../render/packet-yaml.ts')).packetYaml(packetOf(landing, decision)));
+  else if (format === 'json') printJson(packet());
+  else if (format === 'yaml') stdout.print((await import('../render/packet-yaml.ts')).packetYaml(packet()));
   else stdout.print((await import('../render/packet-page.ts')).packetPage(repository, judgement, format));
   return decision.outcome === 'bad_policy' ? EXIT.usage : EXIT.done;
 }

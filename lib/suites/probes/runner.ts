@@ -30,6 +30,8 @@ export interface Runner {
   name: string;
   /** Matches a shell command that starts it. If it then reports nothing, its test files are omissions. */
   command?: RegExp;
+  /** Matches what it prints when it finds no test file, if it then starts nothing that a probe could see. */
+  emptyRun?: RegExp;
   /** The variables to set so that its probe loads. Called for every suite, so it must be cheap. */
   inject?(env: NodeJS.ProcessEnv, context: RunContext): NodeJS.ProcessEnv | Promise<NodeJS.ProcessEnv>;
   /** Turns raw output in `workDir` into events. Called after every run, a killed one too. */

@@ -42,6 +42,7 @@ describe('go test', () => suiteCases({ files, run: 'go test ./...', path: [toolB
     files: a('func TestA(t *testing.T) { println("last words"); syscall.Kill(0, 9) }', 'syscall') },
   'a skip': { counts: '2/1/0/1', omissions: ['skipped_at_runtime'], files: a('func TestA(t *testing.T) { t.Skip("no db") }'),
     check: ({ receipt }) => expect(receipt.omissions[0].reason).to.equal('no db') },
+  'no test files': { run: 'rm -r a b && go test ./...', files: { 'm.go': 'package m' }, problems: ['zero_tests'] },
   'a name filter': { run: 'go test -run TestB ./...', counts: '2/1/0/0', omissions: ['deselected'] },
   'a subtest filter': { run: 'go test -skip TestA/x ./...', files: subtests, omissions: ['deselected'], check: (run) => expect(causesOf(run)).to.deep.equal(['a/a_test.go TestA/* skip=TestA/x']) },
   'build tags and nested modules': { omissions: ['file_not_loaded'], files: { ...tagged, 'c/c_test.go': `//go:build e2e\n\n${hidden}`, 'n/go.mod': 'module n\n', 'n/n_test.go': hidden },

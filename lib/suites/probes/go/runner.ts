@@ -21,6 +21,7 @@ const ownFiles = (files: string[]): string[] =>
 export const go: Runner = {
   name: 'go',
   command: /(?<![\w.-])(go\s+test|gotestsum)\b/,
+  emptyRun: /^\?\s+\S+\s+\[no test files\]$/m,
 
   async inject(env, context) {
     if (!canWrap || !context.trackedFiles.some((file) => file.endsWith('_test.go'))) return {};

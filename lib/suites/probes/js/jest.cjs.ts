@@ -78,6 +78,12 @@ export function observeCore(core: Core): Core {
   return Object.defineProperty({ ...core, runCLI }, '__esModule', { value: true });
 }
 
+/** Before jest had a core, its CLI ran the tests. */
+export function observeCli(cli: object): object {
+  if (hasMethods(cli, 'runCLI') && !isInsideTest()) new Unit().emit(unsupported('jest'));
+  return cli;
+}
+
 function reportFile(
   unit: Unit,
   {

@@ -20,7 +20,13 @@ const MOCHA_STYLE = /['"](chai|should)['"]|^\s*(before|after)\(|\bthis\.timeout\
 
 export const jsRunners: Runner[] = [
   probed('mocha', '_?mocha', { modules: ['mocha'], hasGlobals: true, foreignStyle: JEST_STYLE }),
-  probed('node:test', '(?:node|tsx)\\s(?:[^;&|]*\\s)?--test', { modules: ['node:test'], hasGlobals: false }),
+  {
+    ...probed('node:test', '(?:node|tsx)\\s(?:[^;&|]*\\s)?--test', {
+      modules: ['node:test'],
+      hasGlobals: false,
+    }),
+    emptyRun: /^[#ℹ] tests 0$/m,
+  },
   probed('jest', 'jest', { modules: ['@jest/globals'], hasGlobals: true, foreignStyle: MOCHA_STYLE }),
   probed('vitest', 'vitest', { modules: ['vitest'], hasGlobals: true, foreignStyle: MOCHA_STYLE }),
   // These have no probe. Where a command chains one with a runner that has, its files show as not loaded.

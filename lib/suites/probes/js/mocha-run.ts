@@ -11,6 +11,10 @@ interface TestId {
 
 type Describe = (title: string, body?: unknown) => unknown;
 
+/** Set while no run is under way: what a test left behind may still throw, and only the exit code would say so. */
+let reportLateError: ((error: unknown) => void) | undefined;
+process.on('uncaughtExceptionMonitor', (error) => reportLateError?.(error));
+
 /** One Mocha instance, from loading its files to the end of its run. */
 export class MochaRun {
   private readonly unit: Unit;
@@ -24,6 +28,7 @@ export class MochaRun {
   private started?: Runner;
 
   constructor({ suite, version }: Mocha) {
+    reportLateError = undefined;
     this.unit = new Unit().begin('mocha', version);
     suite.eachTest((test) => this.defined.add(test));
     suite.on('pre-require', (context: Record<string, Describe | undefined>, file: string) => {
@@ -119,6 +124,7 @@ export class MochaRun {
     }
     this.unit.emit({ type: 'end' });
     this.leaveTests();
+    reportLateError = (error) => this.unit.emit({ type: 'error', file: null, message: describeError(error) });
   }
 
   private idOf(attempt: Runnable): TestId & { declaredSkip: boolean } {

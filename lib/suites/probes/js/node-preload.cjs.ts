@@ -24,6 +24,7 @@ const probe = <Name extends keyof Probes>(name: Name): Probes[Name] => load(`./$
 const MODULE_TRIGGERS: [RegExp, (exports: never) => unknown][] = [
   [/[\\/]lib[\\/]mocha\.c?js$/, (exports) => probe('mocha').observeMocha(exports)],
   [/[\\/]@jest[\\/]core[\\/]build[\\/](index|jest)\.js$/, (exports) => probe('jest').observeCore(exports)],
+  [/[\\/]jest-cli[\\/]build[\\/]cli[\\/]index\.js$/, (exports) => probe('jest').observeCli(exports)],
   [/[\\/]jest-circus[\\/](build[\\/])?runner\.js$/, (exports) => probe('jest').observeCircus(exports)],
 ];
 

@@ -90,6 +90,11 @@ export const mochaCases: Table = {
   },
   'a path filter': unloaded(`mocha ${B}`),
   'an emptied file': unloaded('mocha', '// nothing'),
+  'an error after the end, behind || true': {
+    run: 'mocha || true',
+    files: { [A]: `after(() => process.once('beforeExit', ${FAIL}));  it('a1', () => {});` },
+    problems: ['error_outside_test'],
+  },
   'no test files': { run: 'mocha nothing || true', problems: ['zero_tests'], omissions: ['file_not_loaded'] },
   'skips while running': {
     files: {
