@@ -96,12 +96,13 @@ function pathRedactor(publicText: string): Redact {
 }
 
 /** A short value is ordinary text, unless its name says that it is a secret. */
+export const mayBeSecret = (name: string, value: string): boolean =>
+  value.length >= (SECRET_NAME.test(name) ? 6 : 12);
+
 export function valueRedactor({ variables, publicText }: Redaction): Redact {
   const hidden = variables
     .map(([name, value = '']) => ({ name, value }))
-    .filter(
-      ({ name, value }) => value.length >= (SECRET_NAME.test(name) ? 6 : 12) && !publicText.includes(value),
-    )
+    .filter(({ name, value }) => mayBeSecret(name, value) && !publicText.includes(value))
     .sort((a, b) => b.value.length - a.value.length);
   return (text) =>
     hidden.reduce(

@@ -8,6 +8,7 @@ import { makePrivateDir } from '../system/files.ts';
 import type { Repository } from '../system/repository.ts';
 import { writeJson } from '../system/write-file.ts';
 import { approvalsDir, recordsDir, rejectionsDir } from './layout.ts';
+import { noteQuotedVariables } from './quoted-variables.ts';
 import type { StoredFile } from './read-records.ts';
 
 /** Reviews and approvals add up; a record of any other kind replaces the one before it. */
@@ -16,6 +17,7 @@ export function writeRecord(repository: Repository, record: EvidenceRecord): voi
   if (!validate(record)) throw new Error(`Not a valid ${kind} record: ${JSON.stringify(validate.errors)}`);
   const addsUp = kind === 'review' || kind === 'approval';
   const name = addsUp ? `${kind}.${fileKey(JSON.stringify(record))}.json` : `${kind}.json`;
+  if (record.kind === 'tests') noteQuotedVariables(repository, record);
   // The copy goes first: a kill between the two writes must not lose a rejection.
   if (record.kind === 'review' && record.verdict !== 'ACCEPT') {
     writeJson(join(rejectionsDir(repository, record.tree), name), record);

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { parseEnv } from 'node:util';
 import { decide } from '../decision/decide.ts';
 import { INHERITABLE_KINDS } from '../decision/omissions.ts';
+import { quotedVariables } from '../evidence/quoted-variables.ts';
 import { redactRecords, type Redaction } from '../evidence/redact.ts';
 import type { EvidenceRecord, Receipt, TestsRecord } from '../model/records.ts';
 import { decodeText } from '../system/decode.ts';
@@ -67,8 +68,11 @@ function redactionOf(repository: Repository, { landing, decision }: Judgement): 
     .map((path) => parseEnv(decodeText(readIfPresent(path) ?? Buffer.alloc(0))) as NodeJS.ProcessEnv);
   const environments = [repository.env ?? process.env, ...suites.map(({ env }) => env), ...dotenvs];
   const patterns = allowedOmissions.flatMap(({ test, filter }) => [test, filter]);
+  const quoted = [landing.commit, landing.base?.id].flatMap((id) =>
+    id ? quotedVariables(repository, id) : [],
+  );
   return {
-    variables: environments.flatMap((env) => Object.entries(env)),
+    variables: [...environments.flatMap((env) => Object.entries(env)), ...quoted],
     publicText: [...patterns, ...decision.surface.requiredCases].join('\n'),
   };
 }

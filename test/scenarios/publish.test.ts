@@ -113,6 +113,18 @@ describe('publish', () => {
     expect(verified(server, commit).code).to.equal(0);
   });
 
+  it('hides a value that the tests had, from a shell that lacks it', () => {
+    const { repo, server } = team({
+      policy: { review: { mode: 'off' }, allowed_omissions: [{ kind: 'skipped_at_runtime', reason: 'r' }] },
+    });
+    const commit = repo.commit({
+      'test/b.test.js': testFile(['ldap', 't.skip(`bad ${process.env.API_TOKEN}`)']),
+    });
+    repo.run(['tegate-hooks', 'run'], { env: { API_TOKEN: 'to"k=123' } });
+    expect(repo.gate('publish').code).to.equal(0);
+    expect(noteOf(server, commit)).to.include('"bad $API_TOKEN"');
+  });
+
   it('reaches every push URL, in a SHA-256 repository too', () => {
     const { repo } = team({ remote: false, sandbox: sha256Sandbox() });
     const servers = ['a.git', 'b.git'].map((name) => repo.sandbox.repository(name, '--bare'));
