@@ -39,6 +39,14 @@ note_sources() {
   make_folder sources && cat >>"$tegate_dir/queue/sources/$commit"
 }
 
+# The environment can hold keys, so it goes only into a ticket that a worker is about to take.
+print_ticket() {
+  if [ -n "$node" ] && [ -z "$CODEX_SANDBOX_NETWORK_DISABLED" ]; then
+    printf 'exports=' && export -p && printf '\000'
+  fi
+  printf '%s\000' "$@" end
+}
+
 # Writes a ticket, with any further fields given, and ends the hook.
 queue_commit() {
   # shellcheck source=hooks/node.sh
@@ -47,7 +55,7 @@ queue_commit() {
   while read -r marker _; do
     eval "set -- \"\$@\" \"$marker=\$$marker\""
   done <"$tegate_dir/runtime/hooks/markers.txt"
-  if ! { make_folder tickets && printf '%s\000' "$@" end >"$tegate_dir/queue/tickets/$commit.$tegate_event.$$"; }; then
+  if ! { make_folder tickets && print_ticket "$@" >"$tegate_dir/queue/tickets/$commit.$tegate_event.$$"; }; then
     printf 'tegate: could not queue %.10s.\nNext: npx tegate-hooks run\n' "$commit" >&2
   elif [ -z "$node" ]; then
     printf 'tegate: queued %.10s, but found no Node to start the work.\nNext: npx tegate-hooks install\n' "$commit" >&2

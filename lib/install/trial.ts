@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { INHERITABLE_KINDS } from '../decision/omissions.ts';
@@ -36,10 +37,11 @@ export async function runTrial(
     onProgress('waiting for the worker to finish');
     await sleep(200);
   }
-  // Its logs must not replace those that the commit's receipts refer to.
+  // Its logs must not replace those that the commit's receipts refer to, and last until the next trial.
   const apart = { ...repository, gateDir: join(repository.gateDir, 'trial') };
   const results: TrialResult[] = [];
   try {
+    rmSync(apart.gateDir, { recursive: true, force: true });
     const run = runAtCommit({
       repository: apart,
       commit,

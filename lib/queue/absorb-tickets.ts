@@ -45,6 +45,7 @@ function jobFor(repository: Repository, { commit, event, fields, writtenAt }: Ti
     worktree: fields.worktree || null,
     // The hook may have found no Node at all.
     path: which.sync('node', { path, nothrow: true }) ? path : path + delimiter + dirname(process.execPath),
+    exports: fields.exports,
     queuedAt: writtenAt,
   };
 }

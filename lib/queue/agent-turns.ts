@@ -7,6 +7,7 @@ import { listIfPresent, makePrivateDir, readIfPresent } from '../system/files.ts
 import { gitOrNull } from '../system/git.ts';
 import type { Repository } from '../system/repository.ts';
 import { hasWork } from './activity.ts';
+import { ownExports } from './enqueue.ts';
 import { branchAt } from './follow.ts';
 import { ticketsDir } from './layout.ts';
 import { noteSources } from './source-notes.ts';
@@ -54,6 +55,7 @@ export function queueAgentCommits(repository: Repository, agent: AgentSession): 
     const fields = {
       agent: agent.engine,
       PATH: process.env.PATH,
+      exports: ownExports(),
       worktree: worktreeOf(repository, ref) ?? '',
       ref: branch ? `refs/heads/${branch}` : '',
       superseded: branch || isDetachedHead ? '' : 'yes',

@@ -8,7 +8,7 @@ import { git, splitLines } from '../system/git.ts';
 import type { Repository } from '../system/repository.ts';
 import { gateCommand } from '../model/wording.ts';
 import { queuedCommits } from './activity.ts';
-import { enqueueJob } from './enqueue.ts';
+import { enqueueJob, ownExports } from './enqueue.ts';
 import type { Job } from './jobs.ts';
 import { workerLock, workerLog } from './layout.ts';
 import { startWorker } from './start-worker.ts';
@@ -27,6 +27,7 @@ export function requestEvidence(
   enqueueJob(repository, {
     ...ask,
     ...asker,
+    exports: ownExports(),
     branch: branchAt(repository, ask.commit),
     queuedAt: Date.now(),
   });

@@ -4,13 +4,15 @@ import { outcomeOf } from '../decision/receipts.ts';
 import { writeRecord } from '../evidence/write-records.ts';
 import { judge, type Judgement } from '../landing/judge.ts';
 import { policyWorktree } from '../landing/policy-files.ts';
+import { shortId } from '../model/wording.ts';
 import { produceReview } from '../review/produce-review.ts';
 import { produceTests, recordUnanswered } from '../suites/produce-tests.ts';
-import { withoutGitHookVariables } from '../system/environment.ts';
 import { messageOf } from '../system/errors.ts';
-import { gitResult } from '../system/git.ts';
+import { gitOrNull, gitResult } from '../system/git.ts';
 import type { Repository } from '../system/repository.ts';
 import { clearProgress, writeProgress } from './activity.ts';
+import { askerEnvironment } from './asker-environment.ts';
+import { enqueueJob } from './enqueue.ts';
 import type { Job } from './jobs.ts';
 import type { Lane } from './lanes.ts';
 import type { Half } from './layout.ts';
@@ -38,10 +40,12 @@ export interface Workshop {
 /** Makes the evidence that the decision says a commit lacks, tests and review side by side. */
 export async function runJob(workshop: Workshop, entry: ActiveJob): Promise<void> {
   const { job } = entry;
+  if (job.exports) enqueueJob(workshop.repository, { ...job, exports: undefined }, entry.name);
   const isCancelled = (): boolean => entry.tests.signal.aborted && entry.review.signal.aborted;
   while (Date.now() < entry.notBefore && !isCancelled() && !workshop.isAwaited(entry)) await sleep(25);
   if (isCancelled()) return;
 
+  const env = await askerEnvironment(job);
   const repository = {
     ...workshop.repository,
     worktree: job.worktree && existsSync(job.worktree) ? job.worktree : null,
@@ -51,7 +55,6 @@ export async function runJob(workshop: Workshop, entry: ActiveJob): Promise<void
   const first = await firstJudgement(repository, job, rejudge);
   if (!first || first.landing.foreign.length > 0) return;
 
-  const env = { ...withoutGitHookVariables(process.env), PATH: job.path };
   const common = {
     repository,
     env,
@@ -98,11 +101,20 @@ export async function runJob(workshop: Workshop, entry: ActiveJob): Promise<void
     lane: Lane<ActiveJob>,
     work: (hasWaited: boolean) => Promise<void>,
   ): Promise<void> {
-    await lane.run(entry, entry[half].signal, async (hasWaited) => {
+    const { signal } = entry[half];
+    const onQueued = (ahead: ActiveJob[]): void => {
+      if (ahead.some((other) => other.job.commit === job.commit)) return;
+      const names = ahead.map(({ job: { branch, commit } }) =>
+        branch && branch !== job.branch ? branch : shortId(commit),
+      );
+      progressOf(half)(`queued behind ${names.join(', ')}`);
+    };
+    await lane.run(entry, { signal, onQueued }, async (hasWaited) => {
       try {
+        if (signal.aborted || (hasWaited && isAbandoned(workshop, entry))) return;
         await work(hasWaited);
       } catch (error) {
-        if (entry[half].signal.aborted) return;
+        if (signal.aborted) return;
         workshop.onError(error);
         const message = `The gate could not finish the ${half}: ${messageOf(error)}`;
         if (half === 'tests')
@@ -132,6 +144,13 @@ export async function runJob(workshop: Workshop, entry: ActiveJob): Promise<void
   ]);
   for (const result of results) if (result.status === 'rejected') throw result.reason;
 }
+
+/** Its branch was deleted or reset while it stood in line, and nobody has asked for it. */
+const isAbandoned = ({ repository, isAwaited }: Workshop, entry: ActiveJob): boolean =>
+  entry.job.trigger === 'commit' &&
+  entry.job.branch !== null &&
+  !isAwaited(entry) &&
+  !gitOrNull(repository, ['for-each-ref', '--count=1', '--contains', entry.job.commit, 'refs/heads']);
 
 /** null if the commit has been pruned since it was queued. */
 async function firstJudgement(

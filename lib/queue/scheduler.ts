@@ -25,18 +25,19 @@ export async function drainQueue(
       ({ job: { commit, waiter } }) => commit === job.commit && waiter && isAlive(waiter),
     );
 
+  const order = { isUrgent: isAwaited, areTwins };
   const workshop: Workshop = {
     repository,
     onError,
     isAwaited,
-    tests: new Lane((_job, running) => running.length === 0, isAwaited),
+    tests: new Lane({ ...order, fits: (_job, running) => running.length === 0 }),
     // A branch's reviews go one by one, since each may become the base of the next.
-    reviews: new Lane(
-      ({ job }, running) =>
+    reviews: new Lane({
+      ...order,
+      fits: (entry, running) =>
         running.length < PARALLEL_REVIEWS &&
-        !running.some((other) => other.job.commit === job.commit || onOneBranch(other.job, job)),
-      isAwaited,
-    ),
+        !running.some((other) => areTwins(other, entry) || onOneBranch(other.job, entry.job)),
+    }),
     cancelReviews: (commit) => {
       for (const { job, review } of active.values())
         if (job.commit === commit && job.only !== 'review') review.abort();
@@ -102,6 +103,8 @@ export async function drainQueue(
     await sleep(POLL_MS);
   }
 }
+
+const areTwins = (a: ActiveJob, b: ActiveJob): boolean => a.job.commit === b.job.commit;
 
 const onOneBranch = (a: Job, b: Job): boolean =>
   a.branch === b.branch && (a.branch !== null || (a.worktree !== null && a.worktree === b.worktree));

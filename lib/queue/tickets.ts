@@ -14,7 +14,7 @@ export interface Ticket {
   /** False while it is being written, or if it is damaged. */
   isWhole: boolean;
   /**
-   * `ref`, `worktree`, and the variables `PATH`, `TEGATE_BUILDER` and the agents' markers. A rebase adds `onto`.
+   * `ref`, `worktree`, `exports`, and the variables `PATH`, `TEGATE_BUILDER` and the agents' markers. A rebase adds `onto`.
    * An agent hook adds `agent`, and `superseded` for a commit that needs its builder noted but no job.
    */
   fields: Record<string, string | undefined>;
@@ -53,15 +53,20 @@ export function removeTicket(repository: Repository, { name }: Ticket): void {
   rmSync(join(ticketsDir(repository), name), { recursive: true, force: true });
 }
 
+/** Reads `name=value` fields that each end with NUL. */
+export const parseFields = (text: string): Ticket['fields'] =>
+  Object.fromEntries(
+    text
+      .split('\0')
+      .slice(0, -1)
+      .map((field) => field.split(/=(.*)/s, 2) as [string, string]),
+  );
+
 function readTicket(repository: Repository, name: string): Ticket {
   const [commit = '', event = ''] = name.split('.');
   const path = join(ticketsDir(repository), name);
   try {
     const text = readFileSync(path, 'utf8');
-    const pairs = text
-      .split('\0')
-      .slice(0, -1)
-      .map((field) => field.split(/=(.*)/s, 2) as [string, string]);
     const isWhole = text.endsWith(`\0${END}`);
     return {
       name,
@@ -69,7 +74,7 @@ function readTicket(repository: Repository, name: string): Ticket {
       event,
       writtenAt: statSync(path).mtimeMs,
       isWhole,
-      fields: Object.fromEntries(pairs),
+      fields: parseFields(text),
     };
   } catch {
     // Its name still says which commit to queue.

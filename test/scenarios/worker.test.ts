@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'chai';
 import { isRunning } from '../support/processes.ts';
 import { onFeature } from '../support/project.ts';
@@ -81,6 +82,57 @@ describe('the worker', () => {
     expect(reviewers.calls()).to.eql([]);
     repo.git('push', 'origin', 'feature');
     expect(reviewers.calls()).to.have.length(1);
+  });
+
+  it("gives each job its asker's environment, and keeps none on disk", async () => {
+    const { repo, reviewers, noted, go, at } = start();
+    const key = `it's "$(new)"\n\u00e9\\`;
+    reviewers.script('codex', { sh: `printf '[%s%s]' "$KEY" "$OLD" >> ${at('keys')}` });
+    repo.commit({ a: 'a' }, { env: { KEY: 'first-key', OLD: '+' } });
+    await until(() => noted('started').length === 1 && repo.gateJson('show').json.review);
+    repo.git('checkout', '-b', 'other', 'main');
+    repo.commit({ b: 'b' }, { env: { KEY: key } });
+    await until(() => repo.gateJson('show').json.review);
+    repo.git('checkout', '--detach', repo.git('commit-tree', '-p', 'main', '-m', 'Other', 'HEAD^{tree}'));
+    expect(repo.run(['tegate-hooks', 'run', '--only', 'review'], { env: { KEY: key } }).code).to.equal(0);
+    expect(repo.read('../keys')).to.equal(`[first-key+][${key}][${key}]`);
+    expect(repo.sh('grep -rlF -e first-key -e "(new)" .git/tegate/queue "$TMPDIR"').stdout).to.equal('');
+    go();
+  });
+
+  it('says what a commit is queued behind, and drops it once its branch is deleted', async () => {
+    const { repo, noted, go, isIdle } = start();
+    const first = repo.commit({ a: 'a' });
+    await until(() => noted('started').length === 1);
+    repo.git('checkout', '-b', 'spike', 'main');
+    repo.commit({ b: 'b' });
+    await until(() => repo.gate('status').stdout.includes('tests: queued behind feature'));
+    repo.git('checkout', 'feature');
+    repo.git('branch', '-D', 'spike');
+    go();
+    await until(isIdle);
+    expect(noted('started').map(([commit]) => commit)).to.eql([first]);
+  });
+
+  it("ends a wait on a failure without sitting out another branch's run", async () => {
+    const run = 'until test -e "$GO"; do sleep 0.05; done; test ! -e broken';
+    const { repo, at, go } = start({ suites: { unit: { run, runner: 'exit-code' } } });
+    const waitOn = (commit, name) =>
+      repo.start(['tegate-hooks', 'wait', commit, '--timeout', '30s'], { env: { GO: at(name) } });
+    const hasJobs = (count) => () =>
+      repo.sh('ls .git/tegate/queue/jobs/*.json').stdout.split('\n')[count - 1];
+    const broken = repo.commit({ broken: '' }, { env: { GO: at('first') } });
+    await until(() => repo.gate('status').stdout.includes('unit: running'));
+    repo.git('checkout', '-b', 'other', 'main');
+    const other = waitOn(repo.commit({ b: 'b' }, { env: { GO: at('second') } }), 'second');
+    await until(hasJobs(3));
+    const first = waitOn(broken, 'first');
+    await until(hasJobs(4));
+    await sleep(500);
+    go('first');
+    expect((await first).code).to.equal(1);
+    go('second');
+    expect((await other).code).to.equal(0);
   });
 
   it('prunes old logs and the records of unreachable commits, and keeps the rest private', async () => {
