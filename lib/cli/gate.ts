@@ -50,7 +50,7 @@ export async function applyGate(
   return isDamaged ? judgements : awaited;
 }
 
-/** The refusal, or one line on each commit that goes through. */
+/** The refusal, or the evidence of each commit that goes through, which a pipe gets on one line. */
 export function gateLines(
   repository: Repository,
   action: GatedAction,
@@ -63,11 +63,13 @@ export function gateLines(
   return shown.flatMap((judgement) => {
     const { landing, decision } = judgement;
     const verdict = `${commitTitle(judgement, colors)} ${verdictWords(decision.outcome, colors)}.`;
+    const lines = decisionLines(repository, decision, colors, stderr.columns);
     if (decision.outcome === 'allow') {
+      if (Number.isFinite(stderr.columns)) return [`tegate: ${verdict}`, ...lines];
       const labels = decision.labels.map((label) => `  ${colors.yellow('!')} ${printable(label)}`);
       return [`tegate: ${verdict} ${printable(describeEvidence(decision).join(' '))}`.trimEnd(), ...labels];
     }
     const refusal = `refused the ${action} ${action === 'push' ? 'to' : 'into'} ${printable(landing.into ?? '')}`;
-    return [`tegate: ${colors.red(refusal)}: ${verdict}`, ...decisionLines(repository, decision, colors)];
+    return [`tegate: ${colors.red(refusal)}: ${verdict}`, ...lines];
   });
 }

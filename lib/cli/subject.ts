@@ -48,7 +48,7 @@ export function reportDecision(
     const { colors } = stdout;
     stdout.print(
       `${commitTitle(judgement, colors)} ${verdictWords(outcome, colors)}.`,
-      ...decisionLines(repository, judgement.decision, colors),
+      ...decisionLines(repository, judgement.decision, colors, stdout.columns),
     );
   }
   return exitCodeOf(outcome);

@@ -7,6 +7,8 @@ export type Colors = ReturnType<typeof picocolors.createColors>;
 /** Somewhere to print. Other people's text has to pass through `printable` first. */
 export interface Screen {
   isTerminal: boolean;
+  /** Infinity in a pipe, which gets each message on one line. */
+  readonly columns: number;
   colors: Colors;
   print: (...lines: string[]) => void;
 }
@@ -15,6 +17,9 @@ function screen(descriptor: number, stream: () => NodeJS.WriteStream): Screen {
   const isTerminal = isatty(descriptor) && process.env.TERM !== 'dumb';
   return {
     isTerminal,
+    get columns() {
+      return (isTerminal && stream().columns) || Infinity;
+    },
     colors: picocolors.createColors(isTerminal && !process.env.NO_COLOR),
     print: (...lines) => void (lines.length > 0 && stream().write(`${lines.join('\n')}\n`)),
   };

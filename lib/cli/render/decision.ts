@@ -7,6 +7,7 @@ import type { Repository } from '../../system/repository.ts';
 import { printable } from '../../system/text.ts';
 import { pasteable } from '../invocation.ts';
 import type { Colors } from '../terminal.ts';
+import { wrap } from './wrap.ts';
 
 /** The commit and its subject, for the head of a message. */
 export function commitTitle({ landing }: Judgement, { bold, dim }: Colors): string {
@@ -23,18 +24,24 @@ export function verdictWords(outcome: Decision['outcome'], { green, red, yellow 
 }
 
 /** What is there, what is missing and what to do, below a heading. */
-export function decisionLines(repository: Repository, decision: Decision, colors: Colors): string[] {
+export function decisionLines(
+  repository: Repository,
+  decision: Decision,
+  colors: Colors,
+  columns = Infinity,
+): string[] {
   const { green, red, yellow, dim, bold } = colors;
   const text = (line: string): string => printable(pasteable(line, repository));
+  const item = (mark: string, line: string): string => `  ${mark} ${wrap(text(line), 4, columns)}`;
   const next = decision.reasons[0]?.next;
   return [
-    ...listEvidence(decision).map((item) => `  ${item.isGood ? green('✓') : dim('·')} ${text(item.text)}`),
+    ...listEvidence(decision).map((found) => item(found.isGood ? green('✓') : dim('·'), found.text)),
     ...decision.reasons.flatMap(({ blame, message, details = [], log }) => [
-      `  ${blame === 'no_answer' ? yellow('?') : red('✗')} ${text(message)}`,
-      ...details.map((detail) => `      ${text(detail)}`),
+      item(blame === 'no_answer' ? yellow('?') : red('✗'), message),
+      ...details.map((detail) => `      ${wrap(text(detail), 8, columns)}`),
       ...(log ? [dim(`      log: ${printable(logFile(repository, decision.commit, { suite: log }))}`)] : []),
     ]),
-    ...decision.labels.map((label) => `  ${yellow('!')} ${text(label)}`),
+    ...decision.labels.map((label) => item(yellow('!'), label)),
     ...(next ? [`${bold('Next:')} ${text(next)}`] : []),
   ];
 }

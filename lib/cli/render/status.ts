@@ -26,6 +26,9 @@ interface Status {
 type State = 'ready' | 'running' | 'blocked' | 'no answer';
 
 const MAX_NAME_WIDTH = 40;
+/** All of a row but its name and detail. */
+const FIXED_WIDTH = '* '.length + '  0123456789  no answer  '.length;
+const MIN_DETAIL_WIDTH = 30;
 
 export function stateOf({ landing, decision }: Judgement): State {
   if (decision.outcome === 'allow') return 'ready';
@@ -44,21 +47,22 @@ export function statusLines(
     printable(
       `${branch ?? '(detached)'}${worktree && worktree !== repository.worktree ? ` [${relative(repository.cwd, worktree)}]` : ''}`,
     );
-  const nameWidth = Math.min(
-    MAX_NAME_WIDTH,
-    rows.reduce((width, row) => Math.max(width, nameOf(row).length), 0),
-  );
+  const widest = Math.min(MAX_NAME_WIDTH, screen.columns - FIXED_WIDTH - MIN_DETAIL_WIDTH);
+  const nameWidth = rows
+    .map((row) => nameOf(row).length)
+    .reduce((width, length) => (length > width && length <= widest ? length : width), 0);
+  const room = Math.max(MIN_DETAIL_WIDTH, screen.columns - FIXED_WIDTH - nameWidth);
   const isCurrent = ({ worktree }: StatusRow): boolean =>
     worktree !== null && worktree === repository.worktree;
 
   const table = rows.map((row) => {
     const state = stateOf(row.judgement);
     const name = `${isCurrent(row) ? '*' : ' '} ${nameOf(row).padEnd(nameWidth)}`;
-    const room = screen.isTerminal
-      ? Math.max(20, (process.stdout.columns || 80) - name.length - 25)
-      : Infinity;
+    // On a terminal a long name gets a line of its own, so that the columns hold.
+    const isApart = nameOf(row).length > nameWidth && Number.isFinite(screen.columns);
+    const gap = isApart ? `\n${' '.repeat(nameWidth + 4)}` : '  ';
     const detail = clip(printable(detailOf(repository, row.judgement, state)), room);
-    return `${isCurrent(row) ? bold(name) : name}  ${dim(shortId(row.commit))}  ${paint[state](state.padEnd(9))}  ${detail}`;
+    return `${isCurrent(row) ? bold(name) : name}${gap}${dim(shortId(row.commit))}  ${paint[state](state.padEnd(9))}  ${detail}`;
   });
   const spend = [
     plural(today.reviews, 'review'),

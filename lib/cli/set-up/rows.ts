@@ -1,6 +1,7 @@
 import type { Repository } from '../../system/repository.ts';
 import { printable } from '../../system/text.ts';
 import { pasteable } from '../invocation.ts';
+import { wrap } from '../render/wrap.ts';
 import { stdout } from '../terminal.ts';
 
 /** One thing that `install` or `doctor` found. */
@@ -39,7 +40,7 @@ export function rowLines(repository: Repository, rows: Row[]): string[] {
   return rows.flatMap(({ topic, status, message, details = [] }, index) => {
     const label = (topic === rows[index - 1]?.topic ? '' : topic).padEnd(TOPIC_WIDTH);
     return [
-      `  ${marks[status]} ${bold(label)}${wrap(text(message)).join(`\n${MARGIN}`)}`,
+      `  ${marks[status]} ${bold(label)}${wrap(text(message), MARGIN.length, stdout.columns)}`,
       ...details.map((detail) => `${MARGIN}  ${cyan(text(detail))}`),
     ];
   });
@@ -47,9 +48,3 @@ export function rowLines(repository: Repository, rows: Row[]): string[] {
 
 export const nextLine = (repository: Repository, next: string): string =>
   `${stdout.colors.bold('Next:')} ${printable(pasteable(next, repository))}`;
-
-/** A pipe gets each message on one line. */
-function wrap(text: string): string[] {
-  const width = (stdout.isTerminal ? process.stdout.columns : 0) - MARGIN.length;
-  return (width >= 30 && text.match(new RegExp(`\\S.{0,${width - 2}}(?=\\s|$)|\\S+`, 'g'))) || [text];
-}
