@@ -39,9 +39,9 @@ note_sources() {
   make_folder sources && cat >>"$tegate_dir/queue/sources/$commit"
 }
 
-# The environment can hold keys, so it goes only into a ticket that a worker is about to take.
+# A new worker inherits the environment. It can hold keys, so it is written only for one that is at work already.
 print_ticket() {
-  if [ -n "$node" ] && [ -z "$CODEX_SANDBOX_NETWORK_DISABLED" ]; then
+  if [ -f "$tegate_dir/queue/worker.pid" ] && [ -z "$CODEX_SANDBOX_NETWORK_DISABLED" ]; then
     printf 'exports=' && export -p && printf '\000'
   fi
   printf '%s\000' "$@" end

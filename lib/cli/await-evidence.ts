@@ -21,7 +21,6 @@ export async function awaitEvidence(
 ): Promise<Judgement[]> {
   const { trigger, only, timeoutMs, rejudge, isSettled } = awaiting;
   const lacking = judgements.filter(({ decision }) => decision.outcome !== 'allow');
-  // Whether a commit came from elsewhere is the worker's call, as its tickets may not have been read yet.
   const asked = lacking.filter((judgement) => wantsWork(judgement, { trigger, only }));
   for (const { landing } of asked) {
     requestEvidence(repository, {

@@ -1,6 +1,7 @@
 import { describeEvidence } from '../decision/summary.ts';
 import { judgeAll, type Judgement } from '../landing/judge.ts';
 import type { LandingRequest } from '../landing/load.ts';
+import { unique } from '../model/collections.ts';
 import { inProgressNow } from '../queue/activity.ts';
 import { hasDamage } from '../queue/wanted.ts';
 import type { Repository } from '../system/repository.ts';
@@ -60,7 +61,7 @@ export function gateLines(
   const shown = isAllowed(judgements)
     ? judgements.filter(({ landing }) => landing.free !== 'trusted')
     : judgements.filter(({ decision }) => decision.outcome !== 'allow');
-  return shown.flatMap((judgement) => {
+  const paragraphs = shown.map((judgement) => {
     const { landing, decision } = judgement;
     const verdict = `${commitTitle(judgement, colors)} ${verdictWords(decision.outcome, colors)}.`;
     const lines = decisionLines(repository, decision, colors, stderr.columns);
@@ -72,4 +73,6 @@ export function gateLines(
     const refusal = `refused the ${action} ${action === 'push' ? 'to' : 'into'} ${printable(landing.into ?? '')}`;
     return [`tegate: ${colors.red(refusal)}: ${verdict}`, ...lines];
   });
+  // A release pushes one commit as a branch and as a tag.
+  return unique(paragraphs.map((lines) => lines.join('\n'))).flatMap((text) => text.split('\n'));
 }

@@ -10,6 +10,8 @@ import { launcherFile, nodePathFile, runtimeDir } from './layout.ts';
 import { putFile } from './put-file.ts';
 
 const FOLDERS = ['schemas', 'templates', 'dist', 'hooks'];
+/** Node 20's `node --test` searches `.git` too, and would run the demo's tests among the project's. */
+const LEFT_OUT = join('templates', 'demo');
 const DIGESTS = 'digests.txt';
 
 /** A chunk is named by its content, so two versions' chunks can lie side by side. */
@@ -76,6 +78,8 @@ function filesOf(root: string): string[] {
   const entries = FOLDERS.map((folder) => join(root, folder))
     .filter((folder) => existsSync(folder))
     .flatMap((folder) => readdirSync(folder, { recursive: true, withFileTypes: true }));
-  const files = entries.filter((entry) => entry.isFile());
+  const files = entries.filter(
+    (entry) => entry.isFile() && !entry.parentPath.startsWith(join(root, LEFT_OUT)),
+  );
   return [...files.map(({ parentPath, name }) => relative(root, join(parentPath, name))), 'package.json'];
 }

@@ -11,7 +11,7 @@ import { ownExports } from './enqueue.ts';
 import { branchAt } from './follow.ts';
 import { ticketsDir } from './layout.ts';
 import { noteSources } from './source-notes.ts';
-import { startWorker } from './start-worker.ts';
+import { recordedWorker, startWorker } from './start-worker.ts';
 import { ticketedCommits, writeTicket } from './tickets.ts';
 
 export interface AgentSession {
@@ -55,7 +55,7 @@ export function queueAgentCommits(repository: Repository, agent: AgentSession): 
     const fields = {
       agent: agent.engine,
       PATH: process.env.PATH,
-      exports: ownExports(),
+      exports: recordedWorker(repository) ? ownExports() : '',
       worktree: worktreeOf(repository, ref) ?? '',
       ref: branch ? `refs/heads/${branch}` : '',
       superseded: branch || isDetachedHead ? '' : 'yes',

@@ -22,5 +22,12 @@ export function wantsReview({ landing, decision }: Judgement, { trigger, only }:
 export const hasDamage = ({ reasons }: Decision): boolean =>
   reasons.some(({ code }) => code === 'record_unreadable');
 
-export const wantsWork = (judgement: Judgement, ask: Ask): boolean =>
-  hasDamage(judgement.decision) || wantsTests(judgement.decision, ask) || wantsReview(judgement, ask);
+/** A commit that is queued may only look foreign, as its ticket may not have been read yet. */
+const needsRun = ({ foreign, inProgress }: Judgement['landing']): boolean =>
+  foreign.length > 0 && !inProgress.tests;
+
+export function wantsWork(judgement: Judgement, ask: Ask): boolean {
+  if (hasDamage(judgement.decision)) return true;
+  if (ask.trigger !== 'run' && needsRun(judgement.landing)) return false;
+  return wantsTests(judgement.decision, ask) || wantsReview(judgement, ask);
+}

@@ -124,6 +124,14 @@ describe('a runtime that is missing or damaged', () => {
   });
 });
 
+describe('the runtime', () => {
+  it("adds none of the demo's tests to the project's own run", () => {
+    const repo = install(start());
+    expect(repo.run(['node', '--test']).output).not.to.include('session');
+    expect(repo.run(['.git/tegate/bin/tegate-hooks', 'demo']).code).to.equal(2);
+  });
+});
+
 describe('uninstall', () => {
   it('stops the worker and what it runs', async () => {
     const suites = { unit: { run: 'echo $$ >"$HOME/pid"; sleep 600', runner: 'exit-code' } };

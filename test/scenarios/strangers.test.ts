@@ -117,6 +117,8 @@ describe('what may run unasked', () => {
     expect(push.stderr)
       .to.include('came from elsewhere')
       .and.match(/Next: .* run \w+/);
+    const merge = repo.sh('git checkout -q main; git merge origin/theirs; git checkout -q copy');
+    expect(merge.stderr).to.match(/came from elsewhere[^]*Next: .* run \w+/);
     await drained(repo);
     expect([fs.existsSync(ran), reviewers.calls().length]).to.eql([false, callsBefore]);
 

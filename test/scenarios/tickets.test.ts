@@ -47,7 +47,7 @@ describe('a commit', () => {
     });
   }
 
-  it('writes no variable but PATH and the markers into its ticket', () => {
+  it('writes no variable but PATH and the markers into its ticket while no worker runs', () => {
     const repo = copyOf(template);
     script(repo, 'add d', { CLAUDECODE: '1', CODEX_API_KEY: 'secret', ANTHROPIC_API_KEY: 'secret' });
     expect(script(repo, 'cat .git/tegate/queue/tickets/*'))

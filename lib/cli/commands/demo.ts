@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { gateCommand } from '../../model/wording.ts';
@@ -43,6 +43,12 @@ const STEPS: Step[] = [
 ];
 
 export function demo(): ExitCode {
+  if (!existsSync(packageFile('templates/demo/start/tegate.yaml')))
+    throw new GateError(
+      'usage',
+      "A repository's copy of the gate does not hold the demo.",
+      'run demo from the package itself',
+    );
   const { bold, dim } = stdout.colors;
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'tegate-demo-')));
   try {
