@@ -151,6 +151,7 @@ describe('uninstall', () => {
     expect(repo.gate('wait').code).to.equal(0);
     repo.gate('uninstall');
     expect(repo.gate('check').code).to.equal(0);
+    expect(repo.gate('status').stdout).to.include('The hooks are not installed');
     repo.gate('uninstall', '--purge');
     expect(exists(repo, '.git/tegate')).to.equal(false);
     expect(repo.sh('find ../home -name checkout').stdout).to.equal('');

@@ -1,5 +1,5 @@
 import { publicReason } from '../../decision/packet.ts';
-import { readInstallation } from '../../evidence/installation.ts';
+import { isInstalled } from '../../install/layout.ts';
 import { judgeAll } from '../../landing/judge.ts';
 import { hasWork, inProgressNow } from '../../queue/activity.ts';
 import { startWorker } from '../../queue/start-worker.ts';
@@ -22,7 +22,7 @@ export async function status({ json }: { json?: boolean }): Promise<ExitCode> {
     judgements[index] ? [{ ...tip, judgement: judgements[index] }] : [],
   );
   const today = todaysSpend(repository);
-  const isInstalled = readInstallation(repository) !== null;
+  const installed = isInstalled(repository);
 
   if (json) {
     const branches = rows.map(({ judgement, ...tip }) => ({
@@ -32,12 +32,12 @@ export async function status({ json }: { json?: boolean }): Promise<ExitCode> {
       labels: judgement.decision.labels,
     }));
     printJson({
-      installed: isInstalled,
+      installed,
       branches,
       today: { reviews: today.reviews, tokens: today.tokens, cost_usd: today.costUsd },
     });
   } else {
-    stdout.print(...statusLines(repository, { rows, today, isInstalled }, stdout));
+    stdout.print(...statusLines(repository, { rows, today, isInstalled: installed }, stdout));
   }
   return EXIT.done;
 }
