@@ -195,6 +195,28 @@ describe('a teammate’s published evidence', () => {
     expect(labels.join()).not.to.include('ignored');
   });
 
+  it('names the builders of what is picked or squashed from it', () => {
+    const { repo, mate } = shared();
+    const inner = repo.commit({ b: 'b' }, { message: 'Inner' });
+    store(repo, { kind: 'origin', commit: inner, builders: ['codex'], assumed: [], runnable: true });
+    repo.commit({ c: 'c' });
+    giveEvidence(repo, { review: { reviewer: 'gemini' } });
+    repo.sh('git push origin feature && tegate-hooks publish');
+    installReviewers(mate.sandbox, ['claude', 'codex', 'gemini']);
+    mate.gate('install');
+    mate.git('fetch', '--quiet');
+    for (const [rewrite, builders] of [
+      [`git checkout -b pick && git cherry-pick ${inner}`, ['codex']],
+      [
+        'git checkout -b squash main && git merge --squash origin/feature && git commit -m All',
+        ['claude', 'codex'],
+      ],
+    ]) {
+      mate.sh(`${rewrite} && tegate-hooks run --only review`);
+      expect(mate.gateJson('show').json.review.builders).to.have.members(builders);
+    }
+  });
+
   it('yields to a local failure, rejection, damaged record or withdrawal, even with a waiver', () => {
     const { server, mate, commit } = shared();
     mate.git('checkout', '--quiet', 'feature');

@@ -80,7 +80,8 @@ export class Origins {
   }
 
   private signsOf({ id, message, identities }: CommitFacts): string[] {
-    return [...this.buildersOf(id).builders, ...buildersInCommit(message, identities)];
+    const published = this.provenance.descentOf(id) ? [] : this.provenance.publishedBuilders(id);
+    return [...this.buildersOf(id).builders, ...buildersInCommit(message, identities), ...published];
   }
 
   /** `human` is declared for one commit, and says nothing of who wrote the next. */

@@ -2,6 +2,7 @@ import { readEvidence } from '../../evidence/read-records.ts';
 import { memoize, unique } from '../../model/collections.ts';
 import type { OriginRecord } from '../../model/records.ts';
 import type { Repository } from '../../system/repository.ts';
+import { publishedBuilders } from '../published-builders.ts';
 import { History, type CommitFacts } from './history.ts';
 import { isCleanCopy, Reflog, type Making, type Move } from './reflog.ts';
 
@@ -31,6 +32,7 @@ export class Provenance {
   readonly history: History;
   readonly reflog: Reflog;
   readonly recordOf: (commit: string) => OriginRecord | undefined;
+  readonly publishedBuilders: (commit: string) => string[];
   private readonly runnable = new Map<string, boolean>();
 
   constructor(
@@ -39,6 +41,7 @@ export class Provenance {
   ) {
     this.history = new History(repository);
     this.reflog = new Reflog(repository);
+    this.publishedBuilders = publishedBuilders(repository);
     this.recordOf = memoize((commit: string) => readEvidence(repository, commit).origin);
   }
 
