@@ -48,5 +48,5 @@ jobs:
           range="refs/remotes/origin/$BASE_REF..$HEAD_SHA"
           # Titles and findings are other people's text, and must not act as workflow commands.
           echo "::stop-commands::$(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')"
-          node "$gate" verify "$range" --format md >>"$GITHUB_STEP_SUMMARY" || true
-          node "$gate" verify "$range"
+          node "$gate" verify "$range" --trust-protected --format md >>"$GITHUB_STEP_SUMMARY" || true
+          node "$gate" verify "$range" --trust-protected

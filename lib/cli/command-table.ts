@@ -152,6 +152,7 @@ export const COMMAND_GROUPS: Record<string, CommandSpec[]> = {
       argument: ['<base..tip>', 'the trusted side and the commit to judge'],
       options: [
         option('--remote <name>', 'where to fetch the records from'),
+        option('--trust-protected', "also trust the branches that the base's policy protects by name"),
         format('text', 'yaml', 'md', 'html'),
         JSON_OUTPUT,
       ],

@@ -41,6 +41,16 @@ describe('verify', () => {
     expect([repo.gate('check').code, repo.gate('verify', 'origin/main..').code]).to.eql([0, 3]);
   });
 
+  it('trusts another protected branch only when asked, and never by a glob', () => {
+    const { repo } = team({ policy: { protected: ['main', 'develop', 'release/*'] } });
+    const verify = (...flags) => repo.gate('verify', 'origin/main..HEAD', ...flags).code;
+    repo.commit({ a: 'a' });
+    repo.git('push', '--quiet', 'origin', 'HEAD:release/1');
+    expect(verify('--trust-protected')).to.equal(3);
+    repo.git('push', '--quiet', 'origin', 'HEAD:develop');
+    expect([verify(), verify('--trust-protected')]).to.eql([3, 0]);
+  });
+
   it('takes the tip’s policy only once an approval of it is published', () => {
     const { repo, server } = team();
     const digest = () => parsePolicy(Buffer.from(repo.read('tegate.yaml'))).policy.digest;

@@ -6,11 +6,11 @@ import { PolicyFiles } from '../../landing/policy-files.ts';
 import { notesTips } from '../../landing/teammates.ts';
 import type { Trust } from '../../landing/trust.ts';
 import { isShallow, UNSHALLOW_STEP, verifyLanding } from '../../landing/verify.ts';
-import { POLICY_FILE } from '../../model/policy.ts';
+import { POLICY_FILE, type Policy } from '../../model/policy.ts';
 import { gateCommand } from '../../model/wording.ts';
 import { GateError } from '../../system/errors.ts';
 import { resolveCommit } from '../../system/git-objects.ts';
-import { gitOrNull } from '../../system/git.ts';
+import { git, gitOrNull, splitLines } from '../../system/git.ts';
 import { openRepository, type Repository } from '../../system/repository.ts';
 import { shellQuote } from '../../system/text.ts';
 import { exitCodeOf, type ExitCode } from '../exit-codes.ts';
@@ -19,11 +19,15 @@ import { stdout } from '../terminal.ts';
 
 interface VerifyOptions {
   remote?: string;
+  trustProtected?: boolean;
   format: 'text' | 'yaml' | 'md' | 'html';
   json?: boolean;
 }
 
-export async function verify(range: string, { remote, format, json }: VerifyOptions): Promise<ExitCode> {
+export async function verify(
+  range: string,
+  { remote, trustProtected, format, json }: VerifyOptions,
+): Promise<ExitCode> {
   const [, baseName, tipName] = /^(.+?)\.\.\.?(.*)$/s.exec(range) ?? [];
   if (!baseName) {
     const message = `"${range}" is not a range. Name the trusted side and the commit as <base>..<tip>.`;
@@ -32,12 +36,13 @@ export async function verify(range: string, { remote, format, json }: VerifyOpti
   const repository = openRepository();
   const [base, commit] = [resolveEnd(repository, baseName), resolveEnd(repository, tipName || 'HEAD')];
   const files = new PolicyFiles(repository);
-  if (!files.at(base)) {
+  const parsed = files.at(base);
+  if (!parsed) {
     const message = `There is no ${POLICY_FILE} on ${baseName}, and the tip's own cannot judge it.`;
     throw new GateError('usage', message, `land ${POLICY_FILE} there first`);
   }
   const trust: Trust = {
-    tips: [base],
+    tips: [base, ...(trustProtected && parsed.valid ? protectedTips(repository, parsed.policy) : [])],
     firstHead: null,
     isProtected: () => true,
     isExempt: () => false,
@@ -55,6 +60,16 @@ export async function verify(range: string, { remote, format, json }: VerifyOpti
       : (await import('../render/packet-page.ts')).packetPage(repository, judgement, format),
   );
   return exitCodeOf(decision.outcome);
+}
+
+/** A glob confers nothing here, as a host may let anyone create a branch that matches it. */
+function protectedTips(repository: Repository, { remotes, protected: branches }: Policy): string[] {
+  const named = remotes.flatMap((remote) =>
+    (branches ?? []).map((branch) => `refs/remotes/${remote}/${branch}`),
+  );
+  return splitLines(git(repository, ['for-each-ref', '--format=%(objectname) %(refname)', 'refs/remotes']))
+    .map((line) => line.split(' ') as [string, string])
+    .flatMap(([id, ref]) => (named.includes(ref) ? [id] : []));
 }
 
 /** A CI checkout often lacks the base, or the history that a name like HEAD~3 needs. */
