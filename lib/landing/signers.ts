@@ -1,4 +1,4 @@
-import { join, posix } from 'node:path';
+import { join } from 'node:path';
 import type { SignerList } from '../evidence/statements.ts';
 import { POLICY_FILE } from '../model/policy.ts';
 import { shortId } from '../model/wording.ts';
@@ -32,7 +32,7 @@ export function signersOf(repository: Repository, files: PolicyFiles, found: Fou
   const { parsed } = (!found.parsed.valid && commit && lastValidPolicy(repository, files, commit)) || found;
   if (!parsed.valid) return { name: `valid ${POLICY_FILE} in the history of ${name}`, text: null };
   if (!parsed.policy.signers) return null;
-  const path = posix.normalize(parsed.policy.signers);
+  const path = parsed.policy.signers;
   const bytes = commit
     ? path.startsWith('../')
       ? null

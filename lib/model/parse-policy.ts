@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { isMap, isScalar, isSeq, LineCounter, parseDocument, type Document } from 'yaml';
 import { decodeText } from '../system/decode.ts';
 import { digest, digestOfData } from '../system/digest.ts';
@@ -70,7 +71,7 @@ function withDefaults(file: PolicyFile): Policy {
     copy: file.copy ?? [],
     pushWaitMs: durationMs(file.push_wait ?? '4m') ?? 0,
     publish: file.publish ?? false,
-    signers: file.signers ?? null,
+    signers: file.signers ? posix.normalize(file.signers) : null,
     suites: Object.entries(file.suites).map(([name, entry]) => suiteWithDefaults(name, entry, file)),
     rules: file.rules ?? [],
     allowedOmissions: file.allowed_omissions ?? [],
@@ -79,7 +80,7 @@ function withDefaults(file: PolicyFile): Policy {
       mode: review.mode ?? 'different-engine',
       when: review.when ?? 'commit',
       reuse: review.reuse ?? false,
-      instructions: review.instructions ?? null,
+      instructions: review.instructions ? posix.normalize(review.instructions) : null,
       models: review.models ?? {},
       dailyLimit: review.daily_limit ?? 100,
       commands: review.commands ?? {},

@@ -1,4 +1,4 @@
-import { join, posix } from 'node:path';
+import { join } from 'node:path';
 import { stepFor } from '../decision/next-steps.ts';
 import { readRejections } from '../evidence/read-records.ts';
 import type { Surface } from '../model/decision.ts';
@@ -58,7 +58,7 @@ async function readTrustedFile(
   const { reviewerCommit } = landing.policy;
   if (reviewerCommit === null) return worktree === null ? null : readIfPresent(join(worktree, path));
   // Rules are often a link, such as CLAUDE.md to AGENTS.md, and only the batch form follows one.
-  const input = `${reviewerCommit}:${posix.normalize(path)}\n`;
+  const input = `${reviewerCommit}:${path}\n`;
   const { stdout } = await gitAsync(repository, ['cat-file', '--batch=%(objecttype)', '--follow-symlinks'], {
     input,
     signal,

@@ -5,6 +5,7 @@ import { commitOf, landingOf, policyOf } from '../support/evidence.ts';
 const ALL = ['auth', 'web', 'slow'];
 const policy = policyOf({
   suites: Object.fromEntries(ALL.map((name) => [name, { run: name }])),
+  review: { instructions: './docs/rules.md' },
   rules: [
     { paths: ['auth/**'], required_suites: ['auth'], required_cases: ['expires'] },
     { paths: ['docs/', '*.yaml', '!docs/api/**'], required_suites: [], review: false },
@@ -24,6 +25,7 @@ describe('the expected surface', () => {
     ['docs that the rule excludes', { paths: ['docs/api/a.md'] }, ALL, [], true],
     ['docs and code', { paths: ['docs/a.md', 'web/a.js'] }, ['web'], [], true],
     ['the policy, whatever the rules say', { paths: ['tegate.yaml'] }, [], [], true],
+    ['the review rules, however their path is written', { paths: ['docs/rules.md'] }, [], [], true],
     ['a rule that names no suites', { paths: ['core/a.js'] }, ALL, ['boots'], true],
     ['a risk', { paths: ['docs/a.md'], message: 'x\n\n    risk: Migration' }, ['slow'], [], true],
     ['a risk that no rule knows', { paths: ['docs/a.md'], message: 'x\n\nRisk: other' }, ALL, [], true],

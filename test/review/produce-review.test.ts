@@ -220,7 +220,7 @@ describe('a command engine', () => {
     const { project, review } = reviewFixture();
     project.commit(side('change'));
     expect((await review({ policy })).reviewFailure.message).to.include(
-      './rules.md (review.instructions) is not a file in origin/main',
+      'rules.md (review.instructions) is not a file in origin/main',
     );
     const { reviewFailure } = await review({ policy: { ...policy, instructions: undefined } });
     expect(reviewFailure.message).to.match(/review\.sh.*it runs in the files of origin\/main/);
