@@ -5,7 +5,7 @@ const escaped = (character: string): string => `\\u${character.charCodeAt(0).toS
 
 /** Someone else's text, safe for one line of a terminal. */
 export const printable = (text: string): string =>
-  text.replace(/\s*[\r\n]\s*|\t/g, ' ').replace(UNPRINTABLE, escaped);
+  text.replace(/\s+/g, (space) => (/[\r\n\t]/.test(space) ? ' ' : space)).replace(UNPRINTABLE, escaped);
 
 /** Someone else's text, safe for a terminal, with its lines and tabs kept. */
 export const printableLines = (text: string): string =>
