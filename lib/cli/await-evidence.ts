@@ -1,6 +1,6 @@
 import type { Judgement } from '../landing/judge.ts';
 import { unique } from '../model/collections.ts';
-import { followQueue, requestEvidence } from '../queue/follow.ts';
+import { followQueue, requestEvidence, reviveWorker } from '../queue/follow.ts';
 import type { Job } from '../queue/jobs.ts';
 import { wantsWork } from '../queue/wanted.ts';
 import type { Repository } from '../system/repository.ts';
@@ -33,7 +33,10 @@ export async function awaitEvidence(
   const followed = lacking.filter(
     (judgement) => asked.includes(judgement) || judgement.landing.inProgress.tests,
   );
-  if (followed.length === 0) return judgements;
+  if (followed.length === 0) {
+    reviveWorker(repository);
+    return judgements;
+  }
 
   const commits = unique(followed.map(({ landing }) => landing.commit));
   const progress = new ProgressLine(repository, commits);

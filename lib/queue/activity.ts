@@ -1,14 +1,18 @@
-import { rmSync, writeFileSync } from 'node:fs';
+import { rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Landing } from '../model/landing.ts';
 import { makePrivateDir, readIfPresent } from '../system/files.ts';
 import type { Repository } from '../system/repository.ts';
 import { commitOfJob, jobNames } from './jobs.ts';
-import { progressDir, type Half } from './layout.ts';
+import { progressDir, workerLock, type Half } from './layout.ts';
 import { hasTickets, ticketedCommits } from './tickets.ts';
 
 export const hasWork = (repository: Repository): boolean =>
   hasTickets(repository) || jobNames(repository).length > 0;
+
+/** When the worker last refreshed its lock; undefined if no one holds it. */
+export const lastHeartbeat = (repository: Repository): number | undefined =>
+  statSync(`${workerLock(repository)}.lock`, { throwIfNoEntry: false })?.mtimeMs;
 
 /** Tickets are read first: one is removed only after its job is written, so no commit slips between the two. */
 export const queuedCommits = (repository: Repository): Set<string> =>

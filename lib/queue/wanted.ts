@@ -5,6 +5,9 @@ import type { Job } from './jobs.ts';
 
 type Ask = Pick<Job, 'trigger' | 'only'>;
 
+/** These spent nothing, and may have passed: a new day has begun, or an engine was installed. */
+const ASKED_NO_ENGINE = ['review_paused', 'review_no_engine'];
+
 /** What gave no answer is tried again only by `run`. */
 export function wantsTests({ needs }: Decision, { trigger, only }: Ask): boolean {
   return (
@@ -14,7 +17,8 @@ export function wantsTests({ needs }: Decision, { trigger, only }: Ask): boolean
 
 export function wantsReview({ landing, decision }: Judgement, { trigger, only }: Ask): boolean {
   const need = decision.needs.review;
-  if (!need || only === 'tests' || (need.tried && trigger !== 'run')) return false;
+  const isRetryFree = ASKED_NO_ENGINE.includes(landing.range[0]?.evidence.reviewFailure?.code ?? '');
+  if (!need || only === 'tests' || (need.tried && !isRetryFree && trigger !== 'run')) return false;
   if (trigger === 'commit' && landing.policy.policy?.review.when === 'push') return false;
   return only === 'review' || !decision.receipts.some((receipt) => outcomeOf(receipt) === 'bad');
 }

@@ -1,11 +1,11 @@
-import { rmSync, statSync, writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { makePrivateDir } from '../system/files.ts';
 import { tryLock } from '../system/lock.ts';
 import type { Repository } from '../system/repository.ts';
 import { cleanUpAfter } from '../system/strays.ts';
-import { hasWork } from './activity.ts';
+import { hasWork, lastHeartbeat } from './activity.ts';
 import { progressDir, workerLock, workerPidFile } from './layout.ts';
 import { recordedWorker } from './start-worker.ts';
 
@@ -21,7 +21,7 @@ export async function runWorker(repository: Repository, events: WorkerEvents): P
   makePrivateDir(dirname(workerLock(repository)));
   let firstHeartbeat: number | undefined;
   // A ticket may arrive while the lock is being released, so the queue is read again afterwards.
-  while (hasWork(repository)) {
+  while (hasWork(repository) || lastHeartbeat(repository) !== undefined) {
     const release = await tryLock(workerLock(repository), events.onLockLost);
     if (release) {
       if (!(await drainAsHolder(repository, events).finally(release))) return false;
@@ -31,7 +31,7 @@ export async function runWorker(repository: Repository, events: WorkerEvents): P
       continue;
     }
     // A living holder refreshes its lock, and will see this work. A killed one's lock goes stale.
-    const heartbeat = statSync(`${workerLock(repository)}.lock`, { throwIfNoEntry: false })?.mtimeMs;
+    const heartbeat = lastHeartbeat(repository);
     if (heartbeat !== undefined && heartbeat !== (firstHeartbeat ??= heartbeat)) return true;
     await sleep(100);
   }

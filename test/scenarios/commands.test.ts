@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect } from 'chai';
 import { parse } from 'yaml';
 import { codesOf, land, onFeature, testFile } from '../support/project.ts';
+import { installReviewers } from '../support/reviewers.ts';
 import { Sandbox } from '../support/sandbox.ts';
 
 describe('check, run, wait and show', () => {
@@ -66,6 +67,15 @@ describe('check, run, wait and show', () => {
     expect(repo.gate('run', '--only', 'tests').code).to.equal(0);
     expect([repo.gate('wait').code, repo.gate('wait').code, reviewers.calls().length]).to.eql([3, 3, 1]);
     expect(repo.gate('run', '--only', 'review').code).to.equal(0);
+  });
+
+  it('try again unasked where no engine had been asked', () => {
+    const { repo, reviewers } = onFeature();
+    reviewers.remove('codex');
+    repo.commit({ 'a.txt': 'a' });
+    expect(codesOf(repo.gateJson('wait'))).to.eql(['review_no_engine']);
+    installReviewers(repo.sandbox);
+    expect(repo.gate('wait').code).to.equal(0);
   });
 
   it('never allow on a damaged or copied record, and recover with run', () => {

@@ -1,8 +1,8 @@
 import { publicReason } from '../../decision/packet.ts';
 import { isInstalled } from '../../install/layout.ts';
 import { judgeAll } from '../../landing/judge.ts';
-import { hasWork, inProgressNow } from '../../queue/activity.ts';
-import { startWorker } from '../../queue/start-worker.ts';
+import { inProgressNow } from '../../queue/activity.ts';
+import { reviveWorker } from '../../queue/follow.ts';
 import { todaysSpend } from '../../review/spend.ts';
 import { git, splitLines } from '../../system/git.ts';
 import { openRepository, type Repository } from '../../system/repository.ts';
@@ -14,7 +14,7 @@ import { printJson, stdout } from '../terminal.ts';
 export async function status({ json }: { json?: boolean }): Promise<ExitCode> {
   const repository = openRepository();
   // "Running" has to be true even if the last worker was killed.
-  if (hasWork(repository)) startWorker(repository);
+  reviveWorker(repository);
   const tips = listTips(repository);
   const requests = tips.map(({ commit, branch }) => ({ commit, into: branch }));
   const judgements = await judgeAll(repository, requests, { inProgress: inProgressNow(repository) });

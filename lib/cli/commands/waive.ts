@@ -18,7 +18,7 @@ export async function waive(
   requirePerson('A waiver', stepFor(landing, 'waive', '--reason', shellQuote(options.reason)));
   if (decision.outcome === 'allow') return reportDecision(repository, judgement, options);
 
-  const lines = decisionLines(repository, decision, stderr.colors).slice(0, -1);
+  const lines = decisionLines(repository, decision, stderr.colors, stderr.columns).slice(0, -1);
   stderr.print(`A waiver lets ${commitTitle(judgement, stderr.colors)} through as it stands:`, ...lines);
   if (!(await confirm(`Let ${plural(landing.range.length, 'commit')} land without that evidence?`))) {
     stderr.print('Nothing was waived.');

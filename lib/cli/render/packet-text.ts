@@ -6,7 +6,7 @@ import type { Receipt, ReviewRecord } from '../../model/records.ts';
 import { firstFew, plural, shortId } from '../../model/wording.ts';
 import type { Repository } from '../../system/repository.ts';
 import { printable, printableLines } from '../../system/text.ts';
-import type { Colors } from '../terminal.ts';
+import { stdout, type Colors } from '../terminal.ts';
 import { commitTitle, decisionLines, verdictWords } from './decision.ts';
 
 const MAX_ROWS = 40;
@@ -29,7 +29,7 @@ export function packetText(repository: Repository, judgement: Judgement, colors:
 
   return [
     `${commitTitle(judgement, colors)} ${verdictWords(decision.outcome, colors)}.`,
-    ...decisionLines(repository, decision, colors),
+    ...decisionLines(repository, decision, colors, stdout.columns),
     ...section(
       'Expected',
       landing.free
