@@ -63,3 +63,7 @@ export function outcomeOf(receipt: Receipt): 'pass' | Problem['outcome'] {
 }
 
 export const isPass = (receipt: Receipt): boolean => outcomeOf(receipt) === 'pass';
+
+/** The suite's command was tried, and no runner came of it. */
+export const startedNoRunner = ({ runners, problems }: Receipt): boolean =>
+  runners.length === 0 && ['no_events', 'command_not_found'].includes(problems[0]?.code ?? '');

@@ -55,7 +55,10 @@ export function expectedSurface({ change, range }: Landing, policy: Policy): Sur
 }
 
 function pathMatcher({ paths = [], owners = [] }: Rule): (changed: ChangedPath) => boolean {
-  const matchesPath = globMatcher(paths);
+  // A folder may be named without its slash.
+  const matchesPath = globMatcher(
+    paths.flatMap((glob) => (/\*|\/$/.test(glob) ? glob : [glob, `${glob}/**`])),
+  );
   return (changed) =>
     matchesPath(changed.path) || changed.owners.some((owner) => owners.some((name) => sameName(name, owner)));
 }

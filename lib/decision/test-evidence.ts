@@ -3,7 +3,7 @@ import type { Landing, RangeCommit } from '../model/landing.ts';
 import type { Policy } from '../model/policy.ts';
 import type { ApprovalRecord, CaseState, Receipt } from '../model/records.ts';
 import { policyEntry, settleOmissions, type SuiteOmissions } from './omissions.ts';
-import { currentReceipt, isPass, outcomeOf } from './receipts.ts';
+import { currentReceipt, isPass, outcomeOf, startedNoRunner } from './receipts.ts';
 
 export interface TestEvidence {
   /** The expected surface, widened if a required case was in none of its suites. */
@@ -42,7 +42,7 @@ export function weighTests(
 
   const groups: SuiteOmissions[] = [
     ...receipts.flatMap(({ suite, omissions }) => omissions.map((group) => ({ ...group, suite }))),
-    ...cases.filter(({ state }) => state !== 'passed').map(missingCase),
+    ...cases.filter(({ state }) => state !== 'passed').map((each) => missingCase(each, hasFailed)),
   ];
   const settled = settleOmissions(groups, {
     landing,
@@ -78,16 +78,13 @@ export function weighTests(
  * Only an entry that names this kind does without a required suite, and only once its command was tried and started
  * no runner. A person's approval cannot, as it would hold for every later commit.
  */
-function excuseForNotStarting(
-  { suite, problems, runners }: Receipt,
-  { allowedOmissions }: Policy,
-): string | null {
-  const [{ code = '' } = {}] = problems;
-  if (runners.length > 0 || !['no_events', 'command_not_found'].includes(code)) return null;
+function excuseForNotStarting(receipt: Receipt, { allowedOmissions }: Policy): string | null {
+  if (!startedNoRunner(receipt)) return null;
+  const { suite } = receipt;
   const kind = 'required_suite_not_started';
   const approvers = allowedOmissions
     .filter((entry) => entry.kind === kind)
-    .map((entry) => policyEntry(entry)({ kind, suite, file: null, tests: [], reason: code })?.(null));
+    .map((entry) => policyEntry(entry)({ kind, suite, file: null, tests: [], reason: '' })?.(null));
   return approvers.find(Boolean) ?? null;
 }
 
@@ -110,10 +107,14 @@ function stateOfCase(required: string, receipts: Receipt[]): CaseState {
   return states.includes('passed') ? 'passed' : (states.find((state) => state !== 'absent') ?? 'absent');
 }
 
-const missingCase = ({ name, state }: { name: string; state: CaseState }): SuiteOmissions => ({
+const missingCase = (
+  { name, state }: { name: string; state: CaseState },
+  hasFailed: boolean,
+): SuiteOmissions => ({
   kind: 'expected_case_not_discovered',
   suite: null,
   file: null,
   tests: [name],
-  reason: state === 'absent' ? 'not_found' : state,
+  // A failed run is not searched for cases.
+  reason: state !== 'absent' ? state : hasFailed ? 'not_checked' : 'not_found',
 });

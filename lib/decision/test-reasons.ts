@@ -5,7 +5,7 @@ import type { Receipt } from '../model/records.ts';
 import { firstFew, plural } from '../model/wording.ts';
 import { approveStep, missingEvidence, remedyFor, stepFor } from './next-steps.ts';
 import { countOmitted } from './omissions.ts';
-import { faultsOf } from './receipts.ts';
+import { faultsOf, startedNoRunner } from './receipts.ts';
 import type { TestEvidence } from './test-evidence.ts';
 
 const DETAIL_LINES = 8;
@@ -64,7 +64,7 @@ function faultReasons(landing: Landing, receipt: Receipt): Reason[] {
       code,
       blame: outcome,
       half: 'tests',
-      message: `${receipt.suite}: ${headline}`,
+      message: `${receipt.suite}${startedNoRunner(receipt) ? ' never started' : ''}: ${headline}`,
       details: [...output, ...(index === 0 ? firstFew(failures, DETAIL_LINES) : [])],
       log: receipt.logDigest ? receipt.suite : undefined,
       next: outcome === 'bad' ? fixStep(landing) : (remedyFor(landing, code) ?? stepFor(landing, 'run')),

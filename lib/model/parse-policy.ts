@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { isMap, isScalar, isSeq, LineCounter, parseDocument, type Document } from 'yaml';
+import { isMap, isScalar, isSeq, LineCounter, parseDocument, visit, type Document } from 'yaml';
 import { decodeText } from '../system/decode.ts';
 import { digest, digestOfData } from '../system/digest.ts';
 import { messageOf } from '../system/errors.ts';
@@ -22,17 +22,33 @@ export function parsePolicy(bytes: Uint8Array): ParsedPolicy {
   const lineCounter = new LineCounter();
   const document = parseDocument(decodeText(bytes), { lineCounter, merge: true, prettyErrors: false });
   const [syntaxError] = [...document.errors, ...document.warnings];
-  if (syntaxError) return invalid(`${syntaxError.message}.`, lineCounter.linePos(syntaxError.pos[0]).line);
+  if (syntaxError) {
+    const message =
+      syntaxError.code === 'MULTIPLE_DOCS' ? 'a second "---" starts another document' : syntaxError.message;
+    return invalid(`${message}.`, lineCounter.linePos(syntaxError.pos[0]).line);
+  }
+  keepEnvAsTyped(document);
 
   let file: unknown;
   try {
     file = withoutEmptyKeys(document.toJS() ?? {});
   } catch (error) {
-    return invalid(`${messageOf(error)}.`);
+    return invalid(`${messageOf(error)}. A glob that starts with * needs quotes.`);
   }
   const fault = validate(file) ? meaningFault(file) : schemaFault(validate.errors ?? []);
   if (fault) return invalid(fault.message, lineCounter.linePos(offsetOf(document, fault.path)).line);
   return { valid: true, policy: withDefaults(file as PolicyFile) };
+}
+
+/** YAML would read `PYTHON: 3.10` as 3.1. */
+function keepEnvAsTyped(document: Document): void {
+  visit(document, {
+    Pair(_, { key, value }) {
+      if (!isScalar(key) || key.value !== 'env' || !isMap(value)) return;
+      for (const { value: entry } of value.items)
+        if (isScalar(entry) && typeof entry.value === 'number') entry.value = entry.source;
+    },
+  });
 }
 
 /** Commenting out all that is under `rules:` leaves a key with no value, which means no rules. */

@@ -1,7 +1,7 @@
 import type { ErrorObject } from 'ajv';
 import { closest } from 'fastest-levenshtein';
 import { durationMs } from './duration.ts';
-import { VENDOR_ENGINES, type PolicyFile } from './policy.ts';
+import { DEFAULT_REMOTES, VENDOR_ENGINES, type PolicyFile } from './policy.ts';
 import { BUILDER_NAMES } from './builders.ts';
 
 export interface PolicyFault {
@@ -60,8 +60,36 @@ function patternAdvice(pattern: string): string {
 
 /** The first fault that a schema cannot express: a name that leads nowhere, or an entry that says nothing. */
 export function meaningFault(file: PolicyFile): PolicyFault | undefined {
-  const [fault] = [...suiteFaults(file), ...ruleFaults(file), ...omissionFaults(file), ...engineFaults(file)];
+  const [fault] = [
+    ...branchFaults(file),
+    ...suiteFaults(file),
+    ...ruleFaults(file),
+    ...omissionFaults(file),
+    ...engineFaults(file),
+  ];
   return fault;
+}
+
+/** A name that can match no branch would leave merges ungated without a word. */
+function* branchFaults({ protected: globs, remotes = DEFAULT_REMOTES }: PolicyFile): Generator<PolicyFault> {
+  const prefixes = ['refs/heads/', ...remotes.map((remote) => `${remote}/`)];
+  const plain = (glob: string): string =>
+    glob.slice(prefixes.find((prefix) => glob.startsWith(prefix))?.length);
+  // One plain name shows that the writer knows the form, and a branch may well be called `upstream/latest`.
+  if (globs?.[0] && globs.every((glob) => plain(glob) !== glob))
+    yield {
+      path: ['protected'],
+      message: `"protected" takes plain branch names, such as "${plain(globs[0])}".`,
+    };
+  yield* onlyExclusions(['protected'], globs);
+}
+
+function* onlyExclusions(path: string[], globs: string[] = []): Generator<PolicyFault> {
+  if (globs.length > 0 && globs.every((glob) => glob.startsWith('!')))
+    yield {
+      path,
+      message: `"${path.at(-1)}" only excludes, so it matches nothing. Add a glob such as "**".`,
+    };
 }
 
 function* suiteFaults({ suites }: PolicyFile): Generator<PolicyFault> {
@@ -87,6 +115,7 @@ function* ruleFaults({ rules = [], suites }: PolicyFile): Generator<PolicyFault>
     if (!rule.paths?.length && !rule.owners?.length && !rule.risks?.length) {
       yield { path, message: 'a rule needs "paths", "owners" or "risks".' };
     }
+    yield* onlyExclusions([...path, 'paths'], rule.paths);
     yield* unknownNames([...path, 'required_suites'], 'suite', rule.required_suites, Object.keys(suites));
   }
 }

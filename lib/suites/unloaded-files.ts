@@ -11,10 +11,13 @@ import { entry, type Cause, type Tally } from './tally.ts';
 
 /** The suite's tracked test files in which the run found no test. */
 export async function unloadedFiles(
-  { suite, otherSuites }: SuiteRequest,
+  { suite: given, otherSuites }: SuiteRequest,
   context: RunContext,
   tally: Tally,
 ): Promise<OmissionGroup[]> {
+  // Globs that match nothing, as after a typo or a move, must not switch the comparison off.
+  const isAstray = given.files?.length && !context.trackedFiles.some(globMatcher(given.files));
+  const suite = isAstray ? { ...given, files: null } : given;
   const tested = testedFiles(context.trackedFiles, tally);
   const untested = context.trackedFiles.filter((file) => !tested.has(file) && !tally.imported.has(file));
   const foreign = suite.files ? null : await filesOfOthers(suite, otherSuites, untested, context);

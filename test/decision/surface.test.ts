@@ -11,7 +11,7 @@ const policy = policyOf({
     { paths: ['docs/', '*.yaml', '!docs/api/**'], required_suites: [], review: false },
     { owners: ['@org/web'], required_suites: ['web'] },
     { risks: ['migration'], required_suites: ['slow'] },
-    { paths: ['core/**'], required_cases: ['boots'] },
+    { paths: ['core'], required_cases: ['boots'] },
   ],
 });
 const changed = (path) => ({ path, owners: path.startsWith('web/') ? ['@Org/Web'] : [] });

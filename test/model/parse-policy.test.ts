@@ -43,11 +43,22 @@ describe('parsePolicy', () => {
     [`${SUITES}rules:\n  - review: false\n`, 'a rule needs'],
     [`${SUITES}allowed_omissions:\n  - reason: all\n`, 'an allowed omission needs'],
     [`${SUITES}    runner: junit\n`, 'needs "report"'],
-    [`${SUITES}exempt: [*wip]\n`, 'alias'],
+    [`${SUITES}exempt: [*wip]\n`, 'needs quotes'],
+    [`${SUITES}---\n`, 'line 4: a second "---"'],
+    [`${SUITES}protected: [origin/main]\n`, 'plain branch names, such as "main"'],
+    [`${SUITES}protected: [refs/heads/trunk]\n`, 'plain branch names, such as "trunk"'],
+    [`${SUITES}rules:\n  - paths: ['!docs/**']\n`, 'line 5: "paths" only excludes'],
     [`${SUITES}#${' '.repeat(2 ** 20)}`, 'limit of 1 MiB'],
   ]) {
     it(`refuses with: ${error}`, () => expect(parse(text).error).to.include(error));
   }
+
+  it('passes numbers in env on as they were typed', () => {
+    expect(parse(`${SUITES}    env: {A: 3.10, B: 007}\n`).policy.suites[0].env).to.eql({
+      A: '3.10',
+      B: '007',
+    });
+  });
 
   it('makes a receipt stale only through what shapes a run', () => {
     const definition = (extra) => parse(SUITES + extra).policy.suites[0].definition;

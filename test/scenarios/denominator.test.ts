@@ -115,6 +115,14 @@ describe('omissions', () => {
     expect(repo.gate('run').code).to.equal(0);
   });
 
+  it('name unloaded files by convention where the files globs match nothing', () => {
+    const policy = { suites: { unit: { run: 'node --test test/a.test.js', files: ['tests/**'] } } };
+    const { repo, omissions } = start({ policy });
+    repo.commit({ 'test/b.test.js': testFile('unseen') });
+    repo.gate('run');
+    expect(omissions()).to.eql(['file_not_loaded test/b.test.js false']);
+  });
+
   it('label a base that cannot run', () => {
     const { repo } = start({ files: { 'test/a.test.js': 'syntax error' } });
     repo.commit({ 'test/a.test.js': testFile('one') });
