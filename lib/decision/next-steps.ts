@@ -35,7 +35,8 @@ export function remedyFor(landing: Landing, code: string): string | undefined {
 /** The reason for evidence that nobody has tried to make yet. `what` is a sentence without its full stop. */
 export function missingEvidence(landing: Landing, half: 'tests' | 'review', what: string): Reason {
   const common = { blame: 'no_answer', half } as const;
-  if (landing.inProgress[half]) {
+  // A job for a stranger's commit is queued too, and then dropped.
+  if (landing.inProgress[half] && landing.foreign.length === 0) {
     return {
       ...common,
       code: `${half}_pending`,

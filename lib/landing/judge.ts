@@ -6,6 +6,7 @@ import { digestOfParsed, POLICY_FILE } from '../model/policy.ts';
 import type { Repository } from '../system/repository.ts';
 import { loadLandings, localEvidence, type LandingContext, type LandingRequest } from './load.ts';
 import { PolicyFiles, WORKING_FILE } from './policy-files.ts';
+import { isAncestor } from './ranges.ts';
 import { trustOfClone } from './trust.ts';
 
 /** Git leaves the configured refspecs out when it is given a branch. */
@@ -55,7 +56,7 @@ export async function judgeAll(
     lacksAnswer(judgement) ? (own[index]?.landing.range ?? []) : [],
   );
   const foreignCommits = (await import('./foreign.ts')).foreignAmong(repository, ranges.flat());
-  return all.map((judgement: Judgement, index) => {
+  const advised = all.map((judgement: Judgement, index) => {
     const { landing, decision } = judgement;
     const foreign = ranges[index]?.map(({ id }) => id).filter((id) => foreignCommits.has(id)) ?? [];
     const hasUncommittedEdit = decision.outcome !== 'allow' && isUncommittedEdit(files, landing);
@@ -69,6 +70,27 @@ export async function judgeAll(
     ];
     return { ...judgement, landing: informed, decision: { ...decide(informed), labels } };
   });
+  const leaders = all
+    .filter(
+      ({ landing: { into }, decision }) => decision.outcome === 'allow' && into && trust.isProtected(into),
+    )
+    .map(({ landing }) => landing);
+  return advised.map((judgement) => behindLeader(repository, judgement, leaders));
+}
+
+/** An old tag or branch in a first push cannot be mended, and needs nothing once its protected branch has gone ahead. */
+function behindLeader(repository: Repository, judgement: Judgement, leaders: Landing[]): Judgement {
+  const { landing, decision } = judgement;
+  if (decision.outcome === 'allow') return judgement;
+  const leader = leaders.find(
+    ({ into, commit }) => into !== landing.into && isAncestor(repository, landing.commit, commit),
+  );
+  if (!leader) return judgement;
+  const next = `push ${leader.into} by itself first: it holds this commit, which is then trusted`;
+  return {
+    ...judgement,
+    decision: { ...decision, reasons: decision.reasons.map((reason) => ({ ...reason, next })) },
+  };
 }
 
 function isUncommittedEdit(files: PolicyFiles, { policy }: Landing): boolean {

@@ -3,11 +3,10 @@ import { buildersInCommit } from '../model/builders.ts';
 import { memoize, unique } from '../model/collections.ts';
 import type { Landing, RangeCommit } from '../model/landing.ts';
 import type { ApprovalRecord, CommitEvidence } from '../model/records.ts';
-import { gitResult } from '../system/git.ts';
 import type { Repository } from '../system/repository.ts';
 import type { PolicyFiles } from './policy-files.ts';
 import { policyInForce } from './policy-in-force.ts';
-import { loadRanges, type GraphCommit, type Range } from './ranges.ts';
+import { isAncestor, loadRanges, type GraphCommit, type Range } from './ranges.ts';
 import type { Trust } from './trust.ts';
 
 export interface LandingRequest {
@@ -85,10 +84,7 @@ export async function loadLandings(context: LandingContext, requests: LandingReq
 /** A squash lands the very change that was rejected, although the rejection's base is gone from its history. */
 function squashedBases(repository: Repository, range: RangeCommit[], trusted: Landing['base']): string[] {
   const trees = new Set([trusted?.tree, ...range.map(({ tree }) => tree)]);
-  const isAboveTrusted = (id: string): boolean =>
-    !trusted ||
-    gitResult(repository, ['merge-base', '--is-ancestor', trusted.id, id], { allowExit: [1, 128] })
-      .exitCode === 0;
+  const isAboveTrusted = (id: string): boolean => !trusted || isAncestor(repository, trusted.id, id);
   return range
     .flatMap(({ rejections }) => rejections)
     .flatMap(({ base, baseTree }) =>

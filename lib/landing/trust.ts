@@ -68,9 +68,12 @@ export function trustOfClone(repository: Repository, files: PolicyFiles, commits
   const policy = root?.valid ? root.policy : null;
 
   const remotes = policy?.remotes ?? firstRemotes;
-  const matchesProtected = policy?.protected
+  const isListed = policy?.protected
     ? globMatcher(policy.protected)
     : (name: string) => name === defaultBranch;
+  // After `git branch -M main`, the policy may still have the old name.
+  const matchesProtected = (name: string): boolean =>
+    isListed(name) || (name === defaultBranch && isListed(installation?.defaultBranch ?? name));
   const matchesExempt = globMatcher(policy?.exempt ?? []);
   const isTrustedRef = (ref: string): boolean =>
     remotes

@@ -38,6 +38,16 @@ describe('trust', () => {
     ]);
   });
 
+  it('reaches an old tag once its branch has been pushed, as the refusal says', () => {
+    const { repo } = start({ review: { mode: 'off' } });
+    repo.git('tag', 'old', repo.commit({ broken: '' }));
+    repo.commit({ broken: null });
+    repo.gate('install');
+    repo.gate('run');
+    expect(repo.sh('git push origin HEAD:main old').output).to.include('push main by itself first');
+    expect(repo.sh('git push origin HEAD:main && git push origin old').code).to.equal(0);
+  });
+
   it('starts from the first install where there is no remote', () => {
     const { repo } = start({}, { remote: false });
     const [root, atInstall] = [repo.git('rev-parse', 'HEAD'), repo.commit({ a: 'a' })];
@@ -171,14 +181,16 @@ describe('the policy in force', () => {
     expect(repo.gate('run').code).to.equal(1);
   });
 
-  it('follows a renamed default branch', () => {
-    const { repo } = start();
+  it('follows a renamed default branch, which stays protected', () => {
+    const { repo } = start({ protected: ['main'] });
     repo.gate('install');
     repo.git('update-ref', 'refs/remotes/origin/trunk', 'main');
     repo.git('update-ref', '-d', 'refs/remotes/origin/main');
     repo.git('branch', '--move', 'main', 'trunk');
     repo.commit({ broken: '', 'tegate.yaml': LAX });
     expect(repo.gate('run').code).to.equal(1);
+    repo.git('checkout', '--quiet', 'trunk');
+    expect(repo.sh('git merge feature').output).to.include('refused the merge into trunk');
   });
 
   it('is mended by following the next steps from a suite that can never answer', () => {
