@@ -1,5 +1,7 @@
 import { existsSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
+import { memoize } from '../model/collections.ts';
+import type { Reason } from '../model/decision.ts';
 import { gateCommand } from '../model/wording.ts';
 import type { Repository } from '../system/repository.ts';
 import { shellQuote } from '../system/text.ts';
@@ -14,7 +16,9 @@ export function pasteable(text: string, repository: Repository | null): string {
   return text.includes(gateCommand()) ? text.replaceAll(gateCommand(), () => invocation(repository)) : text;
 }
 
-function invocation(repository: Repository | null): string {
+const invocation = memoize(findInvocation);
+
+function findInvocation(repository: Repository | null): string {
   if (!repository) return gateCommand();
   for (let folder = repository.cwd; folder !== dirname(folder); folder = dirname(folder)) {
     if (existsSync(join(folder, 'node_modules/.bin', NAME))) return gateCommand();
@@ -27,3 +31,6 @@ function invocation(repository: Repository | null): string {
   const installed = join(repository.gateDir, 'bin');
   return existsSync(join(installed, NAME)) ? `${shellQuote(installed)}/${NAME}` : gateCommand();
 }
+
+export const withPasteableSteps = (reasons: Reason[], repository: Repository): Reason[] =>
+  reasons.map((reason) => ({ ...reason, next: pasteable(reason.next, repository) }));

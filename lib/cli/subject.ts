@@ -4,6 +4,7 @@ import { inProgressNow } from '../queue/activity.ts';
 import { resolveCommit } from '../system/git-objects.ts';
 import { openRepository, type Repository } from '../system/repository.ts';
 import { exitCodeOf, type ExitCode } from './exit-codes.ts';
+import { withPasteableSteps } from './invocation.ts';
 import { commitTitle, decisionLines, verdictWords } from './render/decision.ts';
 import { printJson, stdout } from './terminal.ts';
 
@@ -41,7 +42,7 @@ export function reportDecision(
     printJson({
       commit,
       decision: outcome === 'allow' ? 'allow' : 'block',
-      reasons: reasons.map(publicReason),
+      reasons: withPasteableSteps(reasons, repository).map(publicReason),
       labels,
     });
   } else {

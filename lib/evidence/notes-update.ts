@@ -1,8 +1,8 @@
 import { unique } from '../model/collections.ts';
 import { gateCommand, shortId } from '../model/wording.ts';
 import { GateError } from '../system/errors.ts';
-import { git, gitResult, splitNul, type GitPlace } from '../system/git.ts';
-import { emptyTree } from '../system/git-objects.ts';
+import { git, splitNul, type GitPlace } from '../system/git.ts';
+import { emptyTree, isAncestor } from '../system/git-objects.ts';
 import { excessOf, findNotes, NOTES_REF, readNotes, TOO_MUCH_TOGETHER } from './notes.ts';
 
 /** Throws unless a push only adds to the published records, within their limits. Other refs pass. */
@@ -20,8 +20,7 @@ export function checkNotesUpdate(
   if (ref !== NOTES_REF) return;
   if (!id) throw refusal("deletes everyone's records");
   if (git(place, ['cat-file', '-t', id]) !== 'commit') throw refusal('is no commit');
-  if (old && gitResult(place, ['merge-base', '--is-ancestor', old, id], { allowExit: [1] }).exitCode !== 0)
-    throw refusal('rewrites its history');
+  if (old && !isAncestor(place, old, id)) throw refusal('rewrites its history');
 
   const paths = splitNul(
     git(place, ['diff-tree', '-r', '-z', '--name-only', '--no-renames', old ?? emptyTree(id), id]),

@@ -19,10 +19,13 @@ export function surveyClone(repository: Repository): Installation {
   // Adding a second remote does not take the first one's place.
   const known = earlier?.remotes.some((name) => name === first || others.includes(name)) && earlier.remotes;
   const remotes = known || (isOddOneOut ? [first] : DEFAULT_REMOTES);
+  const defaultBranch =
+    stillDefault(repository, remotes, earlier?.defaultBranch) ?? detectDefaultBranch(repository, remotes);
   return {
     version: 1,
-    defaultBranch:
-      stillDefault(repository, remotes, earlier?.defaultBranch) ?? detectDefaultBranch(repository, remotes),
+    defaultBranch,
+    formerDefaultBranch:
+      earlier?.defaultBranch === defaultBranch ? earlier.formerDefaultBranch : earlier?.defaultBranch,
     firstHead: earlier
       ? earlier.firstHead
       : gitOrNull(repository, ['rev-parse', '--quiet', '--verify', 'HEAD']),

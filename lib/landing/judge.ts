@@ -3,10 +3,10 @@ import type { Statement } from '../evidence/statements.ts';
 import type { Decision } from '../model/decision.ts';
 import type { Landing } from '../model/landing.ts';
 import { digestOfParsed, POLICY_FILE } from '../model/policy.ts';
+import { isAncestor } from '../system/git-objects.ts';
 import type { Repository } from '../system/repository.ts';
 import { loadLandings, localEvidence, type LandingContext, type LandingRequest } from './load.ts';
 import { PolicyFiles, WORKING_FILE } from './policy-files.ts';
-import { isAncestor } from './ranges.ts';
 import { trustOfClone } from './trust.ts';
 
 /** Git leaves the configured refspecs out when it is given a branch. */

@@ -3,10 +3,11 @@ import { buildersInCommit } from '../model/builders.ts';
 import { memoize, unique } from '../model/collections.ts';
 import type { Landing, RangeCommit } from '../model/landing.ts';
 import type { ApprovalRecord, CommitEvidence } from '../model/records.ts';
+import { isAncestor } from '../system/git-objects.ts';
 import type { Repository } from '../system/repository.ts';
 import type { PolicyFiles } from './policy-files.ts';
 import { policyInForce } from './policy-in-force.ts';
-import { isAncestor, loadRanges, type GraphCommit, type Range } from './ranges.ts';
+import { loadRanges, type GraphCommit, type Range } from './ranges.ts';
 import type { Trust } from './trust.ts';
 
 export interface LandingRequest {

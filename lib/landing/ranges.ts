@@ -1,4 +1,4 @@
-import { git, gitResult, splitLines, type GitPlace } from '../system/git.ts';
+import { git, splitLines, type GitPlace } from '../system/git.ts';
 import type { Trust } from './trust.ts';
 
 export interface GraphCommit {
@@ -49,9 +49,6 @@ export function loadRanges(
 }
 
 /** False too where a commit has been pruned or never fetched. */
-export const isAncestor = (place: GitPlace, older: string, newer: string): boolean =>
-  gitResult(place, ['merge-base', '--is-ancestor', older, newer], { allowExit: [1, 128] }).exitCode === 0;
-
 function walk(place: GitPlace, commits: string[], excluded: string[]): Graph {
   const format = '--format=%x00%m %ct %H %T %P%n%an %cn%n%B';
   const options = ['--topo-order', '--boundary', '--no-commit-header', '--encoding=UTF-8', format];

@@ -2,7 +2,7 @@ import { checkNotesUpdate } from '../evidence/notes-update.ts';
 import { NOTES_REF } from '../evidence/notes.ts';
 import { digestOfParsed, POLICY_FILE } from '../model/policy.ts';
 import { GateError } from '../system/errors.ts';
-import { gitResult } from '../system/git.ts';
+import { isAncestor } from '../system/git-objects.ts';
 import type { Repository } from '../system/repository.ts';
 import type { Judgement } from './judge.ts';
 import { PolicyFiles, type FoundPolicy } from './policy-files.ts';
@@ -84,11 +84,7 @@ function keepPolicy({ repository, files }: Server, root: RootPolicy, { old, id }
     const next = 'on the server, point HEAD at another branch and run install --server again';
     throw new GateError('usage', `${branch} holds this server's policy, so it cannot be deleted.`, next);
   }
-  if (
-    !old ||
-    gitResult(repository, ['merge-base', '--is-ancestor', old, id], { allowExit: [1] }).exitCode === 0
-  )
-    return;
+  if (!old || isAncestor(repository, old, id)) return;
   const rulesOf = (found: FoundPolicy | null): string =>
     JSON.stringify(found && [digestOfParsed(found.parsed), signersOf(repository, files, found)?.text]);
   if (rulesOf(root) === rulesOf(policyOfBranch(repository, files, branch, id))) return;

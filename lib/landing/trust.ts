@@ -72,8 +72,9 @@ export function trustOfClone(repository: Repository, files: PolicyFiles, commits
     ? globMatcher(policy.protected)
     : (name: string) => name === defaultBranch;
   // After `git branch -M main`, the policy may still have the old name.
+  const formerNames = [installation?.defaultBranch, installation?.formerDefaultBranch];
   const matchesProtected = (name: string): boolean =>
-    isListed(name) || (name === defaultBranch && isListed(installation?.defaultBranch ?? name));
+    isListed(name) || (name === defaultBranch && formerNames.some((former) => former && isListed(former)));
   const matchesExempt = globMatcher(policy?.exempt ?? []);
   const isTrustedRef = (ref: string): boolean =>
     remotes

@@ -6,13 +6,12 @@ import { GateError } from '../system/errors.ts';
 import { readIfPresent } from '../system/files.ts';
 import { git, splitLines } from '../system/git.ts';
 import type { Repository } from '../system/repository.ts';
-import { isAlive } from '../system/strays.ts';
 import { gateCommand } from '../model/wording.ts';
 import { hasWork, lastHeartbeat, queuedCommits } from './activity.ts';
 import { enqueueJob, ownExports } from './enqueue.ts';
 import type { Job } from './jobs.ts';
 import { workerLog } from './layout.ts';
-import { recordedWorker, startWorker } from './start-worker.ts';
+import { startWorker } from './start-worker.ts';
 
 const POLL_MS = 25;
 const MAX_WORKER_DEATHS = 3;
@@ -66,15 +65,10 @@ export async function followQueue(
   }
 }
 
-/** Starts a worker if a killed one left work, children or its lock behind. */
+/** Starts a worker if a killed one may have left work, children or its lock behind. */
 export function reviveWorker(repository: Repository): void {
-  if (!hasWork(repository) && lastHeartbeat(repository) === undefined) return;
-  const pid = recordedWorker(repository);
-  if (!pid || !isAlive(pid) || !isLockFresh(repository)) startWorker(repository);
+  if (hasWork(repository) || lastHeartbeat(repository) !== undefined) startWorker(repository);
 }
-
-const isLockFresh = (repository: Repository): boolean =>
-  Date.now() - (lastHeartbeat(repository) ?? 0) < SILENT_WORKER_MS;
 
 const modifiedAt = (path: string): number => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
@@ -83,7 +77,7 @@ function workerKeeper(repository: Repository): () => void {
   let failures = 0;
   return () => {
     if (own && own.exitCode === null && own.signalCode === null) return;
-    if (isLockFresh(repository)) return;
+    if (Date.now() - (lastHeartbeat(repository) ?? 0) < SILENT_WORKER_MS) return;
     if (own && own.exitCode !== 0 && (failures += 1) >= MAX_WORKER_DEATHS) {
       const cause = splitLines(readIfPresent(workerLog(repository))?.toString() ?? '').findLast((line) =>
         /^\S/.test(line),

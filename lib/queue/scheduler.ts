@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { gitResult } from '../system/git.ts';
+import { isAncestor } from '../system/git-objects.ts';
 import type { Repository } from '../system/repository.ts';
 import { isAlive } from '../system/strays.ts';
 import { absorbTickets } from './absorb-tickets.ts';
@@ -108,10 +108,6 @@ const areTwins = (a: ActiveJob, b: ActiveJob): boolean => a.job.commit === b.job
 
 const onOneBranch = (a: Job, b: Job): boolean =>
   a.branch === b.branch && (a.branch !== null || (a.worktree !== null && a.worktree === b.worktree));
-
-const isAncestor = (repository: Repository, older: string, newer: string): boolean =>
-  gitResult(repository, ['merge-base', '--is-ancestor', older, newer], { allowExit: [1, 128] }).exitCode ===
-  0;
 
 /** A damaged job's name still says which commit was asked for. */
 const salvage = (name: string): Job => ({

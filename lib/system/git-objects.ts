@@ -36,6 +36,9 @@ export function readFileAt(place: GitPlace, commit: string, ...paths: string[]):
   return [...objects.values()].find(({ type }) => type === 'blob')?.content ?? null;
 }
 
+export const isAncestor = (place: GitPlace, older: string, newer: string): boolean =>
+  gitResult(place, ['merge-base', '--is-ancestor', older, newer], { allowExit: [1, 128] }).exitCode === 0;
+
 export const listTree = (place: GitPlace, tree: string): string[] =>
   splitNul(git(place, ['ls-tree', '-r', '-z', '--name-only', '--full-tree', tree]));
 

@@ -161,6 +161,14 @@ describe('a teammate’s published evidence', () => {
     return { repo, server, mate, commit, config };
   }
 
+  it('does not stand in for the result that run --again asks for', () => {
+    const { mate, commit } = shared();
+    const runId = () => mate.gateJson('show', commit).json.expected_test_surface.run_id;
+    const published = runId();
+    expect(mate.gate('run', commit, '--again', '--only', 'tests').code).to.equal(0);
+    expect(runId()).to.be.a('string').and.not.equal(published);
+  });
+
   it('comes with a plain fetch, lets a merge through, and is not published again', () => {
     const { server, mate, commit, config } = shared();
     expect(mate.gateJson('check', commit).json.labels.join()).to.include('uses published records');

@@ -24,6 +24,16 @@ describe('trust', () => {
     }
   });
 
+  it('follows a renamed default branch, also through a reinstall', () => {
+    const { repo } = start({ protected: ['main'] }, { remote: false });
+    repo.gate('install');
+    repo.commit({ broken: '' });
+    repo.git('checkout', '--quiet', 'main');
+    repo.git('branch', '--move', 'trunk');
+    repo.gate('install');
+    expect(repo.sh('git merge feature').stderr).to.include('refused the merge into trunk');
+  });
+
   it('is not lent by a replace ref', () => {
     const { repo } = start();
     repo.git('replace', repo.commit({ broken: '' }), 'main');
@@ -154,9 +164,7 @@ describe('the policy in force', () => {
     repo.commit({ a: 'a' });
     expect(repo.gate('run').code).to.equal(0);
     const [{ next }] = repo.gateJson('check', '--into', 'release').json.reasons;
-    expect(repo.gate(...next.split(' ').slice(2)).stdout)
-      .to.include('is ready')
-      .and.include('extra exited 0');
+    expect(repo.sh(next).stdout).to.include('is ready').and.include('extra exited 0');
   });
 
   it("is a release branch's own for its tip, unless another destination is named", () => {

@@ -62,7 +62,12 @@ export async function install(options: InstallOptions): Promise<ExitCode> {
     rows.push(...(await (await import('../set-up/offers.ts')).offerTrial(repository, settled.policy)));
 
   const written = [...(settled.action === 'kept' ? [] : [settled.path]), ...(team?.changed ?? [])];
-  stdout.print(nextLine(repository, rows.find(({ next }) => next)?.next ?? commitStep(written)));
+  stdout.print(
+    nextLine(
+      repository,
+      rows.find(({ next }) => next)?.next ?? commitStep(written, ci.length + agents.length > 0),
+    ),
+  );
   return EXIT.done;
 }
 
@@ -106,7 +111,8 @@ function teamRows(team: TeamSetup | null): Row[] {
   return [note('Team', message, `add ${team.lacking.join(' and ')} to devDependencies, then commit`)];
 }
 
-function commitStep(files: string[]): string {
+function commitStep(files: string[], wroteOthers: boolean): string {
+  if (wroteOthers) return 'commit the files named above; git status lists them';
   if (files.length === 0) return `commit as usual; ${gateCommand('wait')} follows the tests and the review`;
   const paths = files.map((file) => shellQuote(relative(process.cwd(), file)));
   return `git add ${paths.join(' ')} && git commit -m "Set up tegate-hooks"`;

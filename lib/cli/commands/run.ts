@@ -1,7 +1,7 @@
 import { outcomeOfReasons } from '../../decision/decide.ts';
 import { stepFor } from '../../decision/next-steps.ts';
 import { commitFiles, rejectionFiles } from '../../evidence/read-records.ts';
-import { withdraw } from '../../evidence/write-records.ts';
+import { withdraw, writeRecord } from '../../evidence/write-records.ts';
 import type { Judgement } from '../../landing/judge.ts';
 import { branchAt, followQueue } from '../../queue/follow.ts';
 import type { Half } from '../../queue/layout.ts';
@@ -12,6 +12,7 @@ import { printable } from '../../system/text.ts';
 import { awaitEvidence } from '../await-evidence.ts';
 import { EXIT, exitCodeOf, type ExitCode } from '../exit-codes.ts';
 import { confirm, isPersonPresent, requirePerson } from '../person.ts';
+import { ProgressLine } from '../render/progress.ts';
 import { openSubject, reportDecision, type SubjectOptions } from '../subject.ts';
 import { stderr } from '../terminal.ts';
 
@@ -27,11 +28,11 @@ export async function run(revision: string, options: RunOptions): Promise<ExitCo
   // Nothing is made for a waived commit, so what it has is kept.
   if (options.again && !first.decision.waiver) {
     // A result that is still on its way would otherwise outlive the withdrawal.
-    await followQueue(repository, {
-      commits: [commit],
-      timeoutMs: Infinity,
-      onTick: () => Promise.resolve(false),
-    });
+    const progress = new ProgressLine(repository, [commit]);
+    const onTick = (): Promise<boolean> => (progress.update(), Promise.resolve(false));
+    await followQueue(repository, { commits: [commit], timeoutMs: Infinity, onTick }).finally(() =>
+      progress.clear(),
+    );
     if (!(await withdrawEarlier(repository, await judge(), only))) return EXIT.blocked;
     first = await judge();
   }
@@ -56,7 +57,7 @@ export async function run(revision: string, options: RunOptions): Promise<ExitCo
 /** False if a person declined. */
 async function withdrawEarlier(
   repository: Repository,
-  { landing }: Judgement,
+  { landing, published }: Judgement,
   only?: Half,
 ): Promise<boolean> {
   const [head] = landing.range;
@@ -77,6 +78,9 @@ async function withdrawEarlier(
     ...(only === 'review' ? [] : ['tests']),
     ...(withdrawsReview ? ['review', 'review-failure'] : []),
   ];
+  // A teammate's records are withdrawn as if they were this clone's, or they would stand in for the new result.
+  const borrowed = published ? [head.evidence.tests ?? [], head.evidence.reviews].flat() : [];
+  for (const record of borrowed.filter(({ kind }) => kinds.includes(kind))) writeRecord(repository, record);
   const files = commitFiles(repository, head.id).filter(({ kind }) => kinds.includes(kind));
   withdraw(repository, head.id, [
     ...files,

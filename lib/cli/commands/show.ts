@@ -12,7 +12,7 @@ import { GateError } from '../../system/errors.ts';
 import type { Repository } from '../../system/repository.ts';
 import { printable, printableLines } from '../../system/text.ts';
 import { EXIT, type ExitCode } from '../exit-codes.ts';
-import { pasteable } from '../invocation.ts';
+import { withPasteableSteps } from '../invocation.ts';
 import { packetText } from '../render/packet-text.ts';
 import { openSubject, type SubjectOptions } from '../subject.ts';
 import { printJson, stdout } from '../terminal.ts';
@@ -33,7 +33,7 @@ export async function show(revision: string, options: ShowOptions): Promise<Exit
   const judgement = await withPastEvidence(repository, await judge({ withPaths: true }));
   const { landing, decision } = judgement;
   const format = options.json ? 'json' : options.format;
-  const reasons = decision.reasons.map((reason) => ({ ...reason, next: pasteable(reason.next, repository) }));
+  const reasons = withPasteableSteps(decision.reasons, repository);
   const packet = (): Packet => packetOf(landing, { ...decision, reasons });
   if (options.log) await printLogs(repository, judgement);
   else if (format === 'text') stdout.print(...packetText(repository, judgement, stdout.colors));

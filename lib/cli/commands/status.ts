@@ -8,6 +8,7 @@ import { git, splitLines } from '../../system/git.ts';
 import { openRepository, type Repository } from '../../system/repository.ts';
 import { listWorktrees } from '../../system/worktrees.ts';
 import { EXIT, type ExitCode } from '../exit-codes.ts';
+import { withPasteableSteps } from '../invocation.ts';
 import { stateOf, statusLines, type StatusRow } from '../render/status.ts';
 import { printJson, stdout } from '../terminal.ts';
 
@@ -28,7 +29,7 @@ export async function status({ json }: { json?: boolean }): Promise<ExitCode> {
     const branches = rows.map(({ judgement, ...tip }) => ({
       ...tip,
       state: stateOf(judgement),
-      reasons: judgement.decision.reasons.map(publicReason),
+      reasons: withPasteableSteps(judgement.decision.reasons, repository).map(publicReason),
       labels: judgement.decision.labels,
     }));
     printJson({

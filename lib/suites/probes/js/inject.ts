@@ -7,7 +7,8 @@ import { EVENTS_VARIABLE } from '../events.ts';
 import type { RunContext } from '../runner.ts';
 import { PRELOAD, preloadOption, shimFolder } from './nesting.ts';
 
-const PROBES = ['mocha.cjs', 'node-test.cjs', 'jest.cjs', 'vitest.cjs', 'vitest-worker.mjs'];
+// No name may end in `-test`: Node 20's `node --test` would run the copy in `.git` as one of the project's tests.
+const PROBES = ['mocha.cjs', 'nodetest.cjs', 'jest.cjs', 'vitest.cjs', 'vitest-worker.mjs'];
 
 /** One preload serves every JavaScript runner, so only the first call of a run does anything. */
 export function injectPreload(env: NodeJS.ProcessEnv, { workDir }: RunContext): NodeJS.ProcessEnv {

@@ -10,7 +10,7 @@ interface Probes {
   mocha: typeof import('./mocha.cjs.ts');
   jest: typeof import('./jest.cjs.ts');
   vitest: typeof import('./vitest.cjs.ts');
-  'node-test': typeof import('./node-test.cjs.ts');
+  nodetest: typeof import('./nodetest.cjs.ts');
 }
 
 interface LoadingModule {
@@ -36,7 +36,7 @@ function watchForRunners(): void {
   });
   watchForNodeTest();
   const script = process.argv[1] ?? '';
-  if (process.env.NODE_TEST_CONTEXT) probe('node-test').beginTestFile(script);
+  if (process.env.NODE_TEST_CONTEXT) probe('nodetest').beginTestFile(script);
   else if (/[\\/]vitest(\.mjs)?$/.test(script)) probe('vitest').observeVitest(script);
   keepShimFirst(script);
 }
@@ -44,7 +44,7 @@ function watchForRunners(): void {
 /** node:test hides its Test class, which extends AsyncResource. */
 function watchForNodeTest(): void {
   const observe = (test: object): boolean => {
-    probe('node-test').observeTestClass(test);
+    probe('nodetest').observeTestClass(test);
     return true;
   };
   // Without process isolation, preloads run inside the root test.
