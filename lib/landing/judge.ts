@@ -3,7 +3,7 @@ import type { Statement } from '../evidence/statements.ts';
 import type { Decision } from '../model/decision.ts';
 import type { Landing } from '../model/landing.ts';
 import { digestOfParsed, POLICY_FILE } from '../model/policy.ts';
-import { isAncestor } from '../system/git-objects.ts';
+import { git, splitLines } from '../system/git.ts';
 import type { Repository } from '../system/repository.ts';
 import { loadLandings, localEvidence, type LandingContext, type LandingRequest } from './load.ts';
 import { PolicyFiles, WORKING_FILE } from './policy-files.ts';
@@ -72,25 +72,26 @@ export async function judgeAll(
   });
   const leaders = all
     .filter(
-      ({ landing: { into }, decision }) => decision.outcome === 'allow' && into && trust.isProtected(into),
+      ({ landing: { into, free }, decision }) =>
+        decision.outcome === 'allow' && !free && into && trust.isProtected(into),
     )
     .map(({ landing }) => landing);
-  return advised.map((judgement) => behindLeader(repository, judgement, leaders));
+  return leaders.reduce((judgements, leader) => adviseBehind(repository, leader, judgements), advised);
 }
 
 /** An old tag or branch in a first push cannot be mended, and needs nothing once its protected branch has gone ahead. */
-function behindLeader(repository: Repository, judgement: Judgement, leaders: Landing[]): Judgement {
-  const { landing, decision } = judgement;
-  if (decision.outcome === 'allow') return judgement;
-  const leader = leaders.find(
-    ({ into, commit }) => into !== landing.into && isAncestor(repository, landing.commit, commit),
-  );
-  if (!leader) return judgement;
+function adviseBehind(repository: Repository, leader: Landing, judgements: Judgement[]): Judgement[] {
+  const input = [...judgements.map(({ landing }) => landing.commit), `^${leader.commit}`, ''].join('\n');
+  const outside = new Set(splitLines(git(repository, ['rev-list', '--stdin'], { input })));
   const next = `push ${leader.into} by itself first: it holds this commit, which is then trusted`;
-  return {
-    ...judgement,
-    decision: { ...decision, reasons: decision.reasons.map((reason) => ({ ...reason, next })) },
-  };
+  return judgements.map((judgement) => {
+    const { landing, decision } = judgement;
+    if (landing.into === leader.into || outside.has(landing.commit)) return judgement;
+    return {
+      ...judgement,
+      decision: { ...decision, reasons: decision.reasons.map((reason) => ({ ...reason, next })) },
+    };
+  });
 }
 
 function isUncommittedEdit(files: PolicyFiles, { policy }: Landing): boolean {
