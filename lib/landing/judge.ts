@@ -25,6 +25,8 @@ export interface Judgement {
 export interface JudgeOptions extends Pick<LandingContext, 'withPaths' | 'inProgress'> {
   /** Leaves out landings on branches that are not protected, which a merge does not gate. */
   protectedOnly?: boolean;
+  /** Limits the search for where commits came from, which can cost git calls for each. Default: every landing. */
+  tracesOrigins?: (commit: string) => boolean;
 }
 
 /** The gate's decision in a clone, for hooks, commands and the worker alike. It writes nothing. */
@@ -50,10 +52,11 @@ export async function judgeAll(
   const all =
     fetched.size > 0 ? await (await import('./teammates.ts')).withTeammates(context, own, fetched) : own;
   // Where commits came from only changes the advice for missing evidence, and may cost a look at the reflog.
-  const lacksAnswer = ({ decision }: Judgement): boolean =>
-    decision.reasons.some(({ blame }) => blame === 'no_answer');
+  const isTraced = ({ decision }: Judgement): boolean =>
+    decision.reasons.some(({ blame }) => blame === 'no_answer') &&
+    (options.tracesOrigins?.(decision.commit) ?? true);
   const ranges = all.map((judgement, index) =>
-    lacksAnswer(judgement) ? (own[index]?.landing.range ?? []) : [],
+    isTraced(judgement) ? (own[index]?.landing.range ?? []) : [],
   );
   const foreignCommits = (await import('./foreign.ts')).foreignAmong(repository, ranges.flat());
   const advised = all.map((judgement: Judgement, index) => {

@@ -44,8 +44,10 @@ export async function commands() {
 /** A third of the tests are filtered out and approved by the policy, so the packet has to list them. */
 export async function packet() {
   const tests = scaled(100_000);
+  // mocha slows down with the square of a suite's size, so there are a thousand tests in each.
+  const thousand = "for (let i = 0; i < 1000; i += 1) it((i % 3 ? 'quick ' : 'stress ') + i, () => {});";
   const sources = {
-    'test/a.test.js': `for (let i = 0; i < ${tests}; i += 1) it((i % 3 ? 'quick ' : 'stress ') + i, () => {});\n`,
+    'test/a.test.js': `for (let n = 0; n < ${tests / 1000}; n += 1) describe('part ' + n, () => { ${thousand} });\n`,
   };
   const run = `${join(projectRoot, 'node_modules/.bin/mocha')} --reporter dot --grep quick`;
   const { repo } = await readyProject({

@@ -18,7 +18,11 @@ export async function status({ json }: { json?: boolean }): Promise<ExitCode> {
   reviveWorker(repository);
   const tips = listTips(repository);
   const requests = tips.map(({ commit, branch }) => ({ commit, into: branch }));
-  const judgements = await judgeAll(repository, requests, { inProgress: inProgressNow(repository) });
+  const checkedOut = new Set(tips.filter(({ worktree }) => worktree).map(({ commit }) => commit));
+  const judgements = await judgeAll(repository, requests, {
+    inProgress: inProgressNow(repository),
+    tracesOrigins: (commit) => checkedOut.has(commit),
+  });
   const rows = tips.flatMap((tip, index) =>
     judgements[index] ? [{ ...tip, judgement: judgements[index] }] : [],
   );
