@@ -59,9 +59,6 @@ export function agentsInEnvironment(env: NodeJS.ProcessEnv): string[] {
 export const declaredBuilders = (env: NodeJS.ProcessEnv): string[] =>
   env.TEGATE_BUILDER?.toLowerCase().match(/[^\s,]+/g) ?? [];
 
-export const buildersInEnvironment = (env: NodeJS.ProcessEnv): string[] =>
-  unique([...declaredBuilders(env), ...agentsInEnvironment(env)]);
-
 /** The engines that signed a commit. `identities` holds its author's and committer's names. */
 export function buildersInCommit(message: string, identities: string): string[] {
   const signed = ({ trailer, identity }: BuilderSigns): boolean =>

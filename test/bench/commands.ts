@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { project } from '../support/project.ts';
-import { projectRoot } from '../support/sandbox.ts';
+import { Folder, projectRoot } from '../support/sandbox.ts';
+import { addNotes } from '../support/team.ts';
 import { readyProject, importCommits } from './fixtures.ts';
 import { bareNode, medians, ms, peakMemory, report, scaled, timed } from './measure.ts';
 
@@ -39,6 +40,19 @@ export async function commands() {
   const branches = Array.from({ length: scaled(200) }, (_, index) => `topic-${index}`);
   importCommits(repo, branches, 'main', 3, (index, branch) => ({ [`${branch}.txt`]: `${index}` }));
   await overNode(repo, `\`status\` with ${branches.length} branches`, 10, command(repo, 'status'));
+}
+
+export async function verify() {
+  const records = scaled(10_000);
+  const onServer = async (count) => {
+    const { repo } = await readyProject({ policy: { publish: true } });
+    const server = new Folder(repo.sandbox, `${repo.path}.git`);
+    repo.git('push', '--quiet', 'origin', 'feature');
+    addNotes(server, count, (commit) => JSON.stringify({ version: 1, commit, records: [] }));
+    return command(server, 'verify', 'main..feature');
+  };
+  const times = await medians(15, { few: await onServer(10), many: await onServer(records) });
+  report(`\`verify\` with ${records} published notes, over 10`, times.many / times.few, null, ms(times));
 }
 
 /** A third of the tests are filtered out and approved by the policy, so the packet has to list them. */
