@@ -20,6 +20,7 @@ export async function runProgram(argv: string[]): Promise<number> {
   const program = new Command('tegate-hooks')
     .description(DESCRIPTION)
     .version(manifest.version)
+    .helpCommand(false)
     .exitOverride()
     .configureOutput({ outputError: () => undefined })
     .configureHelp({

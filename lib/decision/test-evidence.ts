@@ -75,11 +75,11 @@ export function weighTests(
 }
 
 /**
- * Only an entry that names this kind does without a required suite, and only once its command was tried and started
- * no runner. A person's approval cannot, as it would hold for every later commit.
+ * Only an entry that names this kind does without a required suite, and only once its program proved to be
+ * missing. A person's approval cannot, as it would hold for every later commit.
  */
 function excuseForNotStarting(receipt: Receipt, { allowedOmissions }: Policy): string | null {
-  if (!startedNoRunner(receipt)) return null;
+  if (!startedNoRunner(receipt) || receipt.problems[0]?.code !== 'command_not_found') return null;
   const { suite } = receipt;
   const kind = 'required_suite_not_started';
   const approvers = allowedOmissions

@@ -65,10 +65,11 @@ describe('test evidence', () => {
     ],
     [
       'a missing program and an entry that does not match',
-      unstarted('no_events'),
+      unstarted('command_not_found'),
       allowing({ ...NOT_STARTED, file: 'x' }),
-      ['no_events'],
+      ['command_not_found'],
     ],
+    ['no events, whatever the policy allows', unstarted('no_events'), allowing(NOT_STARTED), ['no_events']],
     [
       'a failed setup, whatever the policy allows',
       unstarted('setup_failed'),

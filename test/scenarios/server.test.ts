@@ -150,7 +150,7 @@ describe('install --server', () => {
     expectRefused(push(repo, 'feature'), 'damaged');
     server.write({ 'tegate/runtime/hooks/gate.sh': '' });
     expectRefused(push(repo, 'feature'), 'runtime is missing');
-    server.git('config', 'core.hooksPath', '../shared-hooks');
+    server.git('config', 'core.hooksPath', '../common-hooks');
     expect(install(server).stderr).to.include('Nothing is enforced yet');
     expect(install(repo).stderr).to.include('bare repository');
   });
