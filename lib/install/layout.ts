@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
-import type { Repository } from '../system/repository.ts';
+import { join } from 'node:path';
+import { worktreeOfCommonDir, type Repository } from '../system/repository.ts';
 
 export const runtimeDir = ({ gateDir }: Repository): string => join(gateDir, 'runtime');
 
@@ -21,7 +21,7 @@ export const ownHooksDir = (repository: Repository): string => join(carriersDir(
 export const stampFile = (repository: Repository): string => join(carriersDir(repository), 'stamp');
 
 /** Where a repository's own files are, whichever worktree a command runs in. */
-export const mainWorktree = ({ commonDir, cwd }: Repository): string =>
-  basename(commonDir) === '.git' ? dirname(commonDir) : cwd;
+export const mainWorktree = (repository: Repository): string =>
+  worktreeOfCommonDir(repository) ?? repository.cwd;
 
 export const isInstalled = (repository: Repository): boolean => existsSync(carriersDir(repository));

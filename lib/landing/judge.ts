@@ -29,7 +29,7 @@ export interface JudgeOptions extends Pick<LandingContext, 'withPaths' | 'inProg
   tracesOrigins?: (commit: string) => boolean;
 }
 
-/** The gate's decision in a clone, for hooks, commands and the worker alike. It writes nothing. */
+/** The gate's decision in a clone, for hooks, commands and the worker alike. It starts no work and stores no evidence. */
 export async function judgeAll(
   repository: Repository,
   requests: LandingRequest[],

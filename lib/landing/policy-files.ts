@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { derived } from '../evidence/derived.ts';
 import { POLICY_FILE, type ParsedPolicy } from '../model/policy.ts';
 import { readIfPresent } from '../system/files.ts';
 import { readObjects, type GitObject } from '../system/git-objects.ts';
-import type { Repository } from '../system/repository.ts';
+import { worktreeOfCommonDir, type Repository } from '../system/repository.ts';
 import { loadParsers } from './load-parsers.ts';
 
 /** Somewhere a policy may be. */
@@ -73,7 +73,8 @@ export class PolicyFiles {
 }
 
 /** The worktree with a working policy: this one, else the main one, as a new worktree lacks uncommitted files. */
-export function policyWorktree({ worktree, commonDir }: Repository): string | null {
-  const main = basename(commonDir) === '.git' ? dirname(commonDir) : null;
+export function policyWorktree(repository: Repository): string | null {
+  const { worktree } = repository;
+  const main = worktreeOfCommonDir(repository);
   return [worktree, main].find((folder) => folder && existsSync(join(folder, POLICY_FILE))) ?? worktree;
 }

@@ -1,4 +1,5 @@
 import { setImmediate as letOthersRun } from 'node:timers/promises';
+import { sum } from '../model/collections.ts';
 import { decodeText } from '../system/decode.ts';
 import { gitAsync, splitLines } from '../system/git.ts';
 import { readObjects } from '../system/git-objects.ts';
@@ -21,7 +22,7 @@ export async function* describeBinaries(repository: Repository, files: FileDiff[
   const sizeOf = (id: string): number => sizes.get(id) ?? 0;
   const toRead = (file: FileDiff): string[] =>
     blobsOf(file).filter((id) => sizeOf(id) > 0 && sizeOf(id) <= MAX_DECODED_BYTES);
-  const weigh = (file: FileDiff): number => toRead(file).reduce((sum, id) => sum + sizeOf(id), 0);
+  const weigh = (file: FileDiff): number => sum(toRead(file).map((id) => sizeOf(id)));
   for (const batch of batches(files, weigh, 2 * MAX_DECODED_BYTES)) {
     await letOthersRun();
     const blobs = readObjects(repository, batch.flatMap(toRead));

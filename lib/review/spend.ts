@@ -1,5 +1,6 @@
 import { appendFileSync, existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { sum } from '../model/collections.ts';
 import {
   validate,
   type Resumption,
@@ -45,10 +46,6 @@ const readLedger = (repository: Repository): ReviewState[] =>
 
 function total(ledger: ReviewState[]): Spend {
   const lines = ledger.filter((line) => line.kind === 'spending');
-  const sum = (key: keyof Spend): number =>
-    Math.max(
-      0,
-      lines.reduce((all, line) => all + line[key], 0),
-    );
-  return { reviews: sum('reviews'), tokens: sum('tokens'), costUsd: sum('costUsd') };
+  const totalOf = (key: keyof Spend): number => Math.max(0, sum(lines.map((line) => line[key])));
+  return { reviews: totalOf('reviews'), tokens: totalOf('tokens'), costUsd: totalOf('costUsd') };
 }

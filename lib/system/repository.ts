@@ -1,4 +1,4 @@
-import { join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { GateError } from './errors.ts';
 import { gitOrNull, gitResult, type GitPlace } from './git.ts';
 
@@ -43,6 +43,10 @@ function locate(cwd: string, env?: NodeJS.ProcessEnv): Repository {
   const worktree = top ? resolve(top) : null;
   return { cwd: worktree ?? resolve(cwd), env, worktree, commonDir, gateDir: join(commonDir, 'tegate') };
 }
+
+/** The worktree that holds the common git folder; null if that lies elsewhere, as in a bare repository. */
+export const worktreeOfCommonDir = ({ commonDir }: Repository): string | null =>
+  basename(commonDir) === '.git' ? dirname(commonDir) : null;
 
 /** The checked-out branch; null when HEAD is detached. */
 export function currentBranch(place: GitPlace): string | null {

@@ -1,7 +1,8 @@
 import { existsSync, lstatSync, mkdirSync } from 'node:fs';
 import { copyFile } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { escapePath, glob } from 'tinyglobby';
+import { worktreeOfCommonDir } from '../../system/repository.ts';
 import type { CheckoutRequest } from '../contract.ts';
 import { staysInside } from './stays-inside.ts';
 
@@ -12,7 +13,7 @@ export async function copyFiles(
   log: (line: string) => void,
 ): Promise<string[]> {
   // A new linked worktree has no ignored files, so the main one stands in for it.
-  const main = basename(repository.commonDir) === '.git' ? dirname(repository.commonDir) : null;
+  const main = worktreeOfCommonDir(repository);
   const roots = [...new Set([worktree, main])].filter((root) => root !== null).filter(existsSync);
   const ignore = ['**/.git/**', ...policy.copy.filter(isNegated).map((entry) => entry.slice(1))];
   const copied: string[] = [];
